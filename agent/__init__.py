@@ -1,0 +1,1 @@
+"""A football player: its mind, its team files and its UDP client."""

@@ -1,0 +1,43 @@
+"""The situation-to-action table of Fernández, Cotta and Campaña, in words."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import product
+from typing import NamedTuple
+
+
+class Action(IntEnum):
+    GO_BACK = 0
+    LOOK_FOR_BALL = 1
+    INTERCEPT = 2
+    LOOK_AROUND = 3
+    SHOOT = 4
+    PASS_CLOSEST = 5
+    PASS_FARTHEST = 6
+    KICK_OUT = 7
+    DRIVE = 8
+
+
+ACTION_NAMES = tuple(action.name.lower() for action in Action)
+ROLES = ("defender", "midfielder", "forward")
+
+
+class Feature(NamedTuple):
+    name: str
+    values: tuple[str, ...]
+
+
+FEATURES = (
+    Feature("advantage", ("yes", "no")),
+    Feature("kickable", ("no", "yes")),
+    Feature("place", ("own", "rival", "middle")),
+    Feature("closest", ("me", "mate", "rival", "unknown")),
+    Feature("ball", ("own", "rival", "middle")),
+)
+
+
+def situations(features: Sequence[Feature]) -> list[dict[str, str]]:
+    """Every cell's situation, in the table's order: mixed radix, with the last feature fastest."""
+    names = [feature.name for feature in features]
+    rows = product(*(feature.values for feature in features))
+    return [dict(zip(names, row, strict=True)) for row in rows]

@@ -1,0 +1,1 @@
+"""Playing matches, on the embedded engine or on a server, and reading their logs."""

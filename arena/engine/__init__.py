@@ -1,0 +1,1 @@
+"""The compiled simulator: rcssserver 19's physics, referee and senses."""

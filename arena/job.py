@@ -1,0 +1,80 @@
+"""A match as plain data: what to play, and what came of it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent.team import Team
+from evoleven_base.seeds import derive_seed
+
+ServerName = Literal["embedded", "rcssserver"]
+
+
+@dataclass(frozen=True)
+class OutsideTeam:
+    """A team that a shell command starts, with {host}, {port} and {coach_port} filled in."""
+
+    command: str
+
+
+Contestant = Team | OutsideTeam
+
+
+@dataclass(frozen=True)
+class Rules:
+    server: ServerName = "embedded"
+    half_time: int = 300  # seconds of ten cycles each
+
+
+class Fixture(NamedTuple):
+    """One game of a job: its seed, and whether the job's team is the left one."""
+
+    seed: int
+    left: bool
+
+
+def fixtures(count: int, *identity: int | str) -> tuple[Fixture, ...]:
+    """`count` games on alternating sides, with seeds that follow from `identity`."""
+    return tuple(Fixture(derive_seed(*identity, game), game % 2 == 0) for game in range(count))
+
+
+@dataclass(frozen=True)
+class MatchJob:
+    team: Contestant
+    opponent: Contestant
+    fixtures: tuple[Fixture, ...]
+    rules: Rules = Rules()
+    log_folder: Path | None = None
+
+
+class SideStats(NamedTuple):
+    """With the other side's goals, these are the football paper's five statistics."""
+
+    goals: int
+    ball_distance: float  # mean metres from the side's players to the ball
+    in_rival_half: float  # percentage of cycles that the ball spent there
+    in_rival_area: float  # the same for the rival penalty area
+
+
+@dataclass(frozen=True)
+class MatchResult:
+    fixture: Fixture
+    team: SideStats
+    opponent: SideStats
+    # How often the job's team consulted each cell, by role. Empty for an outside team.
+    visits: NDArray[np.int64] = field(compare=False, repr=False)
+    log: Path | None = None
+
+
+@dataclass(frozen=True)
+class VoidMatch:
+    """A game that did not reach its end with all 22 players. It has no score."""
+
+    fixture: Fixture
+    reason: str
+
+
+Outcome = MatchResult | VoidMatch

@@ -1,0 +1,3 @@
+# lazy_loader reads this file, and understands relative imports only.
+# ruff: noqa: TID252
+from .api.errors import EvolevenError as EvolevenError

@@ -1,0 +1,1 @@
+"""The functions that `evoleven` exports, one topic a module."""

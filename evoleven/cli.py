@@ -1,0 +1,33 @@
+"""The `evoleven` command: gathers the commands, and turns errors into one line."""
+
+import signal
+import sys
+from importlib import import_module
+from pkgutil import iter_modules
+
+import typer
+
+from evoleven import commands
+from evoleven_base.errors import EvolevenError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Evolve RoboCup 2D soccer teams, and play them on rcssserver.",
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+    )
+    for module in iter_modules(commands.__path__, f"{commands.__name__}."):
+        app.add_typer(import_module(module.name).app)
+    return app
+
+
+def main() -> None:
+    # Being told to end cleans up just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        build_app()(prog_name="evoleven")
+    except (EvolevenError, OSError) as error:
+        sys.exit(f"error: {error}")

@@ -1,0 +1,124 @@
+"""Compilation with Numba, and a disk cache that is never stale.
+
+Only entry points are cached. Numba alone would notice an edit to an entry point's own file and
+miss one to its callees', so each is filed under a digest of every source that its module imports.
+"""
+
+import inspect
+import os
+import re
+import sys
+from collections.abc import Callable
+from functools import cache
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+from numba.core.caching import UserWideCacheLocator
+from numba.extending import register_jitable
+from platformdirs import user_cache_path
+
+from evoleven_base.errors import EvolevenError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_ROOT = Path(__file__).parent.parent
+_OURS = "(?:agent|arena|deadend|evoleven_base|ga)"
+_IMPORT = re.compile(
+    rf"^(?:from ({_OURS}[\w.]*) import (\([^)]*\)|.*)|import ({_OURS}[\w.]*))", re.MULTILINE
+)
+
+# Neither flag reorders or fuses arithmetic, so a seed gives the same result on every processor.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"nnan", "nsz"}}
+
+_entry_points: set[Any] = set()
+
+
+def kernel(function: Function) -> Function:
+    """Compiled when compiled code calls it, and plain Python otherwise. It cannot allocate."""
+    return register_jitable(_nrt=False, no_cfunc_wrapper=True, **_OPTIONS)(function)
+
+
+def inlined(function: Function) -> Function:
+    """A kernel so hot that the cost of calling it would show."""
+    options = {"_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
+    return register_jitable(**options, **_OPTIONS)(function)
+
+
+def entry_point(function: Function) -> Function:
+    """A function that Python calls: compiled at its first call, then loaded from the cache."""
+    before = numba.config.CACHE_LOCATOR_CLASSES
+    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_DigestLocator.__name__}"
+    try:
+        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+    finally:
+        numba.config.CACHE_LOCATOR_CLASSES = before
+    _entry_points.add(dispatcher)
+    return dispatcher
+
+
+def cache_folder() -> Path:
+    return Path(os.environ.get("EVOLEVEN_CACHE") or user_cache_path("evoleven"))
+
+
+@cache
+def _read_source(path: Path) -> tuple[str, list[Path]]:
+    """A module's text, and the files of ours that it imports."""
+    text = path.read_text(encoding="utf-8")
+    modules = []
+    for package, names, module in _IMPORT.findall(text):
+        modules += [package or module, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
+    stems = [_ROOT.joinpath(*module.split(".")) for module in modules]
+    files = [file for stem in stems for file in (stem.with_suffix(".py"), stem / "__init__.py")]
+    return text, [file for file in files if file.is_file()]
+
+
+def _digest_of_sources(path: Path) -> str:
+    texts: dict[Path, str] = {}
+    waiting = [path]
+    while waiting:
+        source = waiting.pop()
+        if source not in texts:
+            texts[source], imported = _read_source(source)
+            waiting += imported
+    return sha256("\0".join(sorted(texts.values())).encode()).hexdigest()[:24]
+
+
+class _DigestLocator(UserWideCacheLocator):
+    def __init__(self, function: Callable[..., Any], source: str) -> None:
+        super().__init__(function, source)
+        self._digest = _digest_of_sources(Path(inspect.getfile(function)))
+
+    def get_cache_path(self) -> str:
+        return str(cache_folder() / self._digest)
+
+    def get_source_stamp(self) -> str:
+        return self._digest
+
+    def ensure_cache_path(self) -> None:
+        try:
+            super().ensure_cache_path()
+        except OSError as error:
+            raise EvolevenError(
+                f"cannot keep compiled code in {cache_folder()}: {error.strerror}; "
+                "set EVOLEVEN_CACHE to a folder that you can write to"
+            ) from None
+
+
+class _CompileNotice(event.Listener):
+    """Explains the wait, once a process. Loading from the cache raises no compile event."""
+
+    given = False
+
+    def on_start(self, compiling: Any) -> None:
+        if not self.given and compiling.data["dispatcher"] in _entry_points:
+            self.given = True
+            print("Compiling for this machine. Later runs reuse the result.", file=sys.stderr)
+
+    def on_end(self, compiling: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,69 @@
+"""Named records for compiled code.
+
+A `Record` subclass only declares fields. Its values are NumPy records, which compiled code passes
+by address without reference counts, and whose fields plain Python reads by the same names.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from typing import Any, Protocol, TypeVar, get_args, get_type_hints
+
+import numpy as np
+
+Item = TypeVar("Item", covariant=True)
+
+
+class Array(Protocol[Item]):
+    """An array field, declared with its length: `Annotated[Array[float], 22]`."""
+
+    def __getitem__(self, index: int, /) -> Item: ...
+    def __setitem__(self, index: Any, value: Any, /) -> None: ...
+    def __iter__(self) -> Iterator[Item]: ...
+    def __len__(self) -> int: ...
+
+
+class Record:
+    """Fields are int, float, complex, bool, NumPy scalars, records, or arrays of these."""
+
+
+Kind = TypeVar("Kind", bound=Record)
+
+
+@cache
+def dtype_of(kind: type) -> np.dtype[Any]:
+    if not issubclass(kind, Record):
+        return np.dtype(kind)
+    fields: list[Any] = []
+    for name, hint in get_type_hints(kind, include_extras=True).items():
+        if hasattr(np.record, name):
+            raise TypeError(f"{kind.__name__}.{name} would be hidden by NumPy's own attribute")
+        if get_args(hint):
+            array, *shape = get_args(hint)
+            fields.append((name, dtype_of(get_args(array)[0]), tuple(shape)))
+        else:
+            fields.append((name, dtype_of(hint)))
+    return np.dtype((np.record, np.dtype(fields, align=True)))
+
+
+@cache
+def _defaults(kind: type) -> Any:
+    blank = np.zeros(1, dtype_of(kind))
+    for name, hint in get_type_hints(kind).items():
+        item = get_args(hint)[0] if get_args(hint) else hint
+        if hasattr(kind, name):
+            blank[name] = getattr(kind, name)
+        elif issubclass(item, Record):
+            blank[name] = _defaults(item)[0]
+    return blank
+
+
+def new_array(kind: type, length: int) -> Any:
+    """`length` records, each field at its declared default or else zero."""
+    return _defaults(kind).repeat(length)
+
+
+def new(kind: type[Kind], **fields: Any) -> Kind:
+    record = new_array(kind, 1)[0]
+    for name, value in fields.items():
+        record[name] = value
+    return record

@@ -1,0 +1,1 @@
+"""Evolution on DEAP. Only `ga.football` knows a game."""
