@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from math import prod
-from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -32,6 +31,14 @@ class Settings(BaseModel):
 
 
 @dataclass(frozen=True)
+class UserModule:
+    """A user's Python file. It carries its text, so that a worker elsewhere needs no copy."""
+
+    path: str
+    source: str = field(repr=False)
+
+
+@dataclass(frozen=True)
 class Team:
     """`tables` holds one table that all field players share, or one for each of ROLES.
 
@@ -40,12 +47,12 @@ class Team:
     """
 
     name: str
-    tables: tuple[Table, ...]
-    formation: Formation = field(default_factory=lambda: load_formation("4-4-2"))
+    tables: tuple[Table, ...] = field(repr=False)
+    formation: Formation = field(default_factory=lambda: load_formation("4-4-2"), repr=False)
     settings: Settings = field(default_factory=Settings)
     features: tuple[Feature, ...] = FEATURES
     actions: tuple[str, ...] = ACTION_NAMES
-    modules: tuple[Path, ...] = ()
+    modules: tuple[UserModule, ...] = ()
 
     @property
     def cells(self) -> int:

@@ -1,0 +1,182 @@
+"""Team files: JSON that a person can read and edit. Loading one runs nothing that it names."""
+
+import json
+import re
+from collections.abc import Iterable, Sequence
+from math import prod
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from agent.builtin import BUILTIN_TEAMS, builtin_team
+from agent.extension import Extension, ModuleSpec, load_extension
+from agent.formation import Formation, load_formation
+from agent.table import ACTION_NAMES, FEATURES, ROLES, Feature, situations
+from agent.team import MAX_CELLS, Settings, Table, Team
+from evoleven_base.errors import EvolevenError, suggestion
+from evoleven_base.files import read_json, validated, write_atomically
+
+FORMAT = "evoleven-team"
+VERSION = 1
+
+Cells = dict[str, str]
+
+
+class _TeamFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Literal["evoleven-team"]
+    version: Literal[1]
+    name: str
+    modules: list[str] = []
+    features: dict[str, list[str]]
+    extra_actions: list[str] = []
+    settings: Settings = Settings()
+    table: Cells | None = None
+    tables: dict[str, Cells] | None = None
+    formation: Any = "4-4-2"
+
+
+def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Team:
+    """A built-in team by name, or the team in a file. `modules` are those the user has named."""
+    if isinstance(spec, Team):
+        return spec
+    if isinstance(spec, str) and spec in BUILTIN_TEAMS:
+        return builtin_team(spec)
+    path = Path(spec).expanduser()
+    if (path / "best.json").is_file():
+        path /= "best.json"
+    elif not path.exists() and not path.suffix and len(path.parts) < 2:
+        hint = suggestion(str(spec).lower(), BUILTIN_TEAMS)
+        raise EvolevenError(f"{str(spec)!r} is neither a built-in team nor a file; {hint}")
+    return team_from_json(read_json(path), path, modules)
+
+
+def save_team(team: Team, path: str | Path) -> None:
+    """Write the team to `path`, replacing whatever is there."""
+    text = json.dumps(team_to_json(team), indent=2, ensure_ascii=False)
+    # A list of words or of places reads best on one line. Strings hold no raw line break.
+    places = r"\[\n(?:\s*\[\n[^\[\]{}]*\],?\n)+\s*\]|\[\n[^\[\]{}]*\n\s*\]"
+    text = re.sub(places, lambda it: json.dumps(json.loads(it[0]), ensure_ascii=False), text)
+    write_atomically(Path(path), text + "\n")
+
+
+def team_to_json(team: Team) -> dict[str, Any]:
+    names = _cell_names(team.features)
+    tables = [dict(zip(names, (team.actions[a] for a in t), strict=True)) for t in team.tables]
+    data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "name": team.name}
+    if team.modules:
+        data["modules"] = [Path(module.path).name for module in team.modules]
+    data["features"] = {each.name: list(each.values) for each in team.features}
+    if extra_actions := team.actions[len(ACTION_NAMES) :]:
+        data["extra_actions"] = list(extra_actions)
+    data["settings"] = team.settings.model_dump()
+    data["formation"] = team.formation.name
+    if len(tables) == 1:
+        return data | {"table": tables[0]}
+    return data | {"tables": dict(zip(ROLES, tables, strict=True))}
+
+
+def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] = ()) -> Team:
+    """Errors name `source`, and a formation's path is relative to it."""
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise EvolevenError(f'{source}: not a team file; it lacks "format": "{FORMAT}"')
+    if isinstance(version := data.get("version"), int) and version > VERSION:
+        raise EvolevenError(f"{source}: written in format {version}; upgrade Evoleven to read it")
+    file = validated(_TeamFile, data, source)
+    extension = load_extension(modules)
+    formation = _formation(file.formation, Path(source))
+    try:
+        return _team(file, formation, extension)
+    except EvolevenError as error:
+        raise EvolevenError(f"{source}: {error}") from None
+
+
+def _formation(entry: Any, source: Path) -> Formation:
+    try:
+        return load_formation(entry)
+    except EvolevenError as error:
+        raise EvolevenError(f"{source}: formation: {error}") from None
+
+
+def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
+    features = tuple(Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items())
+    actions = ACTION_NAMES + tuple(map(_word, file.extra_actions))
+    _check_defined(features, actions, extension, file.modules)
+    if (cells := prod(len(each.values) for each in features)) > MAX_CELLS:
+        raise EvolevenError(f"the features give {cells} cells; the limit is {MAX_CELLS}")
+    tables = tuple(_table(place, each, features, actions) for place, each in _tables(file))
+    modules = extension.modules_for(features, actions)
+    return Team(file.name, tables, formation, file.settings, features, actions, modules)
+
+
+def _check_defined(
+    features: Sequence[Feature], actions: Sequence[str], extension: Extension, needed: list[str]
+) -> None:
+    known = {each.name: each.values for each in FEATURES + extension.features}
+    missing = [f"feature {each.name!r}" for each in features if each.name not in known]
+    missing += [f"action {a!r}" for a in actions if a not in ACTION_NAMES + extension.actions]
+    if missing:
+        files = ", ".join(map(repr, needed)) or "the module that defines it"
+        raise EvolevenError(
+            f"the team needs {files} for its {missing[0]}; name that file with --module, "
+            "or with modules= in Python"
+        )
+    for name, values in features:
+        if values != known[name]:
+            raise EvolevenError(
+                f"features: {name} has the values {list(values)} here, "
+                f"but is defined with {list(known[name])}"
+            )
+
+
+def _tables(file: _TeamFile) -> list[tuple[str, Cells]]:
+    if file.table is not None and file.tables is None:
+        return [("table", file.table)]
+    by_role = {_word(role): cells for role, cells in (file.tables or {}).items()}
+    if file.table is not None or sorted(map(_word, file.tables or ())) != sorted(ROLES):
+        raise EvolevenError(f'give either "table", or "tables" for {", ".join(ROLES)}')
+    return [(f"tables.{role}", by_role[role]) for role in ROLES]
+
+
+def _table(place: str, cells: Cells, features: Sequence[Feature], actions: Sequence[str]) -> Table:
+    names = _cell_names(features)
+    indices = {_cell_key(name): index for index, name in enumerate(names)}
+    chosen: dict[int, int] = {}
+    for cell, action in cells.items():
+        index = indices.get(_cell_key(cell))
+        if index is None:
+            raise EvolevenError(f"{place}: {cell!r}: {_fault_in(cell, features)}")
+        if index in chosen:
+            raise EvolevenError(f"{place}: the cell {cell!r} appears twice")
+        if _word(action) not in actions:
+            hint = suggestion(_word(action), actions)
+            raise EvolevenError(f"{place}: {cell!r}: no action is called {action!r}; {hint}")
+        chosen[index] = actions.index(_word(action))
+    for index, name in enumerate(names):
+        if index not in chosen:
+            raise EvolevenError(f"{place}: the cell {name!r} is missing")
+    return tuple(chosen[index] for index in range(len(names)))
+
+
+def _fault_in(cell: str, features: Sequence[Feature]) -> str:
+    terms = [f"{each.name}={value}" for each in features for value in each.values]
+    for term in _cell_key(cell):
+        if term not in terms:
+            return f"no feature has {term!r}; {suggestion(term, terms)}"
+    return f"a cell gives one value to each of {', '.join(each.name for each in features)}"
+
+
+def _cell_names(features: Sequence[Feature]) -> list[str]:
+    return [" ".join(map("=".join, each.items())) for each in situations(features)]
+
+
+def _cell_key(name: str) -> tuple[str, ...]:
+    """The same whatever the order, case and spacing of its terms."""
+    spaced = " ".join(name.lower().replace(",", " ").split())
+    return tuple(sorted(re.sub(r" ?= ?", "=", spaced).split()))
+
+
+def _word(text: str) -> str:
+    return "_".join(text.lower().split())
