@@ -1,0 +1,1 @@
+"""Formation files written for other teams."""
