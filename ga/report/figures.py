@@ -1,0 +1,95 @@
+"""Figures in one style, drawn without touching pyplot or the caller's Matplotlib settings."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ga.report.groups import Band, Floats, Group, column_band, mean_band
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")
+MAX_CURVES = len(COLOURS)
+MAX_POINTS = 400
+WIDTH_INCHES = 8.0
+
+
+def new_figure(panels: int = 1, columns: int = 1, height: float = 3.2) -> tuple[Figure, list[Axes]]:
+    """A figure with `panels` axes, in rows of `columns` that are each `height` inches high."""
+    rows = -(-panels // columns)
+    figure = Figure(figsize=(WIDTH_INCHES, rows * height), layout="constrained")
+    axes = [figure.add_subplot(rows, columns, panel + 1) for panel in range(panels)]
+    for plot in axes:
+        plot.spines[["top", "right"]].set_visible(False)
+        plot.grid(color="#e6e6e6", linewidth=0.6)
+        plot.set_axisbelow(True)
+        plot.tick_params(labelsize=9)
+        plot.locator_params(nbins=6)
+    return figure, axes
+
+
+def literal(text: str) -> str:
+    """Text that Matplotlib will neither read as mathematics nor hide from a legend."""
+    return text.replace("$", r"\$").lstrip("_")
+
+
+def draw_band(plot: Axes, x: Floats, band: Band, label: str, index: int = 0, **style: Any) -> None:
+    """A mean and its interval, in the `index`th colour."""
+    shown = np.unique(np.linspace(0, len(x) - 1, min(len(x), MAX_POINTS)).astype(int))
+    x, (mean, low, high) = x[shown], (np.asarray(values)[shown] for values in band)
+    colour = COLOURS[index % len(COLOURS)]
+    style = {"linewidth": 1.5, "marker": "o" if len(x) == 1 else None, **style}
+    plot.plot(x, mean, color=colour, label=literal(label), **style)
+    plot.fill_between(x, low, high, color=colour, alpha=0.16, linewidth=0)
+
+
+def add_legend(figure: Figure, plot: Axes) -> None:
+    """One legend under the figure, if `plot` has several curves."""
+    handles, labels = plot.get_legend_handles_labels()
+    if len(labels) > 1:
+        columns = max(1, min(len(labels), 95 // (max(map(len, labels)) + 8)))
+        where: Any = "outside lower center"
+        figure.legend(handles, labels, loc=where, ncols=columns, frameon=False, fontsize=9)
+
+
+def curves(groups: Sequence[Group], columns: Mapping[str, str], x: str = "generation") -> Figure:
+    """A panel for each logbook column, under its given label, with a curve for each group."""
+    across = 1 if len(columns) == 1 else 2 if len(columns) in (2, 4) else 3
+    figure, axes = new_figure(len(columns), across, 3.2 if across == 1 else 2.5)
+    for plot, (column, label) in zip(axes, columns.items(), strict=True):
+        for index, group in enumerate(groups[:MAX_CURVES]):
+            draw_band(plot, *column_band(group.runs, column, x), group.label, index)
+        plot.set_xlabel(x.capitalize(), fontsize=9.5)
+        plot.set_ylabel(literal(label), fontsize=9.5)
+    add_legend(figure, axes[0])
+    return figure
+
+
+def fitness_curves(groups: Sequence[Group]) -> Figure:
+    """Best, mean and worst fitness: together for one group, and side by side for several."""
+    lines = {"fitness_max": "Best", "fitness_mean": "Mean", "fitness_min": "Worst"}
+    if len(groups) > 1:
+        return curves(groups, {column: f"{word} fitness" for column, word in lines.items()})
+    figure, [plot] = new_figure()
+    for index, (column, word) in enumerate(lines.items()):
+        draw_band(plot, *column_band(groups[0].runs, column), word, index)
+    plot.set(xlabel="Generation", ylabel="Fitness")
+    add_legend(figure, plot)
+    return figure
+
+
+def score_strips(scores: Mapping[str, Sequence[float]], label: str) -> Figure:
+    """A row for each group: every run's score, and their mean with its interval."""
+    figure, [plot] = new_figure(height=0.9 + 0.3 * len(scores))
+    bands = np.array([mean_band(values) for values in scores.values()])
+    rows = np.arange(len(scores))
+    every = np.concatenate([np.asarray(values) for values in scores.values()])
+    counts = [len(values) for values in scores.values()]
+    plot.scatter(every, rows.repeat(counts), 16, COLOURS[0], alpha=0.45, linewidths=0)
+    margins = np.nan_to_num(bands[:, 2] - bands[:, 0])
+    plot.errorbar(bands[:, 0], rows, xerr=margins, fmt="D", color="black", markersize=4, lw=1)
+    plot.set_yticks(rows, map(literal, scores))
+    plot.set(xlabel=label, ylim=(len(scores) - 0.5, -0.5))
+    return figure

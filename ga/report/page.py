@@ -1,0 +1,78 @@
+"""One self-contained HTML page of sections, and its figures as files."""
+
+import io
+from base64 import b64encode
+from collections.abc import Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment
+from matplotlib import rc_context
+from matplotlib.figure import Figure
+
+from evoleven_base.errors import EvolevenError, suggestion
+from evoleven_base.files import write_atomically
+
+FIGURE_FORMATS = ("svg", "png", "pdf")
+PNG_DOTS_PER_INCH = 200
+SIGNATURE = '<meta name="generator" content="Evoleven report">'
+
+
+@dataclass(frozen=True)
+class Section:
+    """`name` is the section's anchor and its figure's file name. A table's first row heads it."""
+
+    name: str
+    title: str
+    text: str = ""
+    figure: Figure | None = None
+    table: Sequence[Sequence[Any]] = ()
+    links: Sequence[tuple[str, str]] = ()  # words, and a relative address
+
+
+def write_page(
+    path: Path,
+    title: str,
+    sections: Sequence[Section],
+    figures: Path | None = None,
+    figure_format: str = "svg",
+) -> None:
+    """Write the page, and each figure into the folder `figures` if there is one."""
+    check_destination(path, figure_format)
+    drawn = {section.name: section.figure for section in sections if section.figure}
+    images = {name: _rendered(figure, "svg") for name, figure in drawn.items()}
+    template = (files("ga.report") / "page.html").read_text(encoding="utf-8")
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    encoded = {name: b64encode(image).decode() for name, image in images.items()}
+    page = environment.from_string(template).render(title=title, sections=sections, images=encoded)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, page)
+    if figures:
+        figures.mkdir(parents=True, exist_ok=True)
+        for name, figure in drawn.items():
+            image = images[name] if figure_format == "svg" else _rendered(figure, figure_format)
+            write_atomically(figures / f"{name}.{figure_format}", image)
+
+
+def check_destination(path: Path, figure_format: str = "svg") -> None:
+    """Refuse a format that we cannot write, and a page that would replace anything but a report."""
+    if figure_format not in FIGURE_FORMATS:
+        hint = suggestion(figure_format, FIGURE_FORMATS)
+        raise EvolevenError(f"unknown figure format {figure_format!r}; {hint}")
+    if path.is_dir():
+        raise EvolevenError(f"{path} is a folder; name the page, such as {path / 'report.html'}")
+    if path.exists():
+        with path.open("rb") as file:
+            start = file.read(1024)
+        if start and SIGNATURE.encode() not in start:
+            raise EvolevenError(f"{path} exists and is not a report; choose another name")
+
+
+def _rendered(figure: Figure, figure_format: str) -> bytes:
+    image = io.BytesIO()
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(figure_format)
+    with rc_context({"svg.hashsalt": "evoleven", "pdf.fonttype": 42}):
+        figure.savefig(image, format=figure_format, dpi=PNG_DOTS_PER_INCH, metadata=undated)
+    return image.getvalue()
