@@ -11,7 +11,13 @@ from pydantic import BaseModel, ConfigDict
 
 from agent.builtin import BUILTIN_TEAMS, builtin_team
 from agent.extension import Extension, ModuleSpec, load_extension
-from agent.formation import Formation, load_formation
+from agent.formation import (
+    BUILTIN_FORMATIONS,
+    Formation,
+    formation_from_json,
+    formation_to_json,
+    load_formation,
+)
 from agent.table import ACTION_NAMES, FEATURES, ROLES, Feature, situations
 from agent.team import MAX_CELLS, Settings, Table, Team
 from evoleven_base.errors import EvolevenError, suggestion
@@ -72,7 +78,11 @@ def team_to_json(team: Team) -> dict[str, Any]:
     if extra_actions := team.actions[len(ACTION_NAMES) :]:
         data["extra_actions"] = list(extra_actions)
     data["settings"] = team.settings.model_dump()
-    data["formation"] = team.formation.name
+    formation = team.formation
+    is_builtin = formation.name in BUILTIN_FORMATIONS and formation == load_formation(
+        formation.name
+    )
+    data["formation"] = formation.name if is_builtin else formation_to_json(formation)
     if len(tables) == 1:
         return data | {"table": tables[0]}
     return data | {"tables": dict(zip(ROLES, tables, strict=True))}
@@ -94,8 +104,12 @@ def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] 
 
 
 def _formation(entry: Any, source: Path) -> Formation:
+    if not isinstance(entry, str):
+        return formation_from_json(entry, f"{source}: formation")
+    beside = source.parent / entry
+    is_name = entry in BUILTIN_FORMATIONS or not (beside.exists() or beside.suffix)
     try:
-        return load_formation(entry)
+        return load_formation(entry if is_name else str(beside))
     except EvolevenError as error:
         raise EvolevenError(f"{source}: formation: {error}") from None
 

@@ -1,0 +1,53 @@
+"""What a player sends."""
+
+import re
+import unicodedata
+
+from agent.command import Verb
+from agent.percept import NARROW, NORMAL, WIDE
+
+PROTOCOL_VERSION = 18
+MAX_NAME_LENGTH = 15
+
+END = b"\0"
+DONE = b"(done)\0"
+BYE = b"(bye)\0"
+
+# No meaningful argument comes near this, and larger ones would lengthen the text without end.
+_LARGEST = 1e6
+_BODY_FORMS = {
+    Verb.WAIT.value: (b"", slice(0)),
+    Verb.DASH.value: (b"(dash %.2f %.2f)", slice(0, 2)),
+    Verb.TURN.value: (b"(turn %.2f)", slice(1, 2)),
+    Verb.KICK.value: (b"(kick %.2f %.2f)", slice(0, 2)),
+    Verb.CATCH.value: (b"(catch %.2f)", slice(1, 2)),
+    Verb.TACKLE.value: (b"(tackle %.2f)", slice(1, 2)),
+    Verb.MOVE.value: (b"(move %.2f %.2f)", slice(2, 4)),
+}
+CHANGE_VIEW = {
+    NARROW: b"(change_view narrow)",
+    NORMAL: b"(change_view normal)",
+    WIDE: b"(change_view wide)",
+}
+
+
+def wire_name(name: str) -> str:
+    """The nearest name that rcssserver accepts, and that is safe in the name of its log."""
+    plain = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return "_".join(re.findall(r"[A-Za-z0-9+-]+", plain))[:MAX_NAME_LENGTH] or "Evoleven"
+
+
+def init_text(name: str, goalie: bool) -> bytes:
+    return f"(init {name} (version {PROTOCOL_VERSION}){' (goalie)' * goalie})\0".encode()
+
+
+def body_text(verb: int, power: float, angle: float, place: complex) -> bytes:
+    """Nothing, if the command is to wait or holds a number that must not be sent."""
+    if not abs(power) + abs(angle) + abs(place.real) + abs(place.imag) < _LARGEST:
+        return b""
+    form, arguments = _BODY_FORMS[verb]
+    return form % (power, angle, place.real, place.imag)[arguments]
+
+
+def neck_text(moment: float) -> bytes:
+    return b"(turn_neck %.2f)" % (moment if abs(moment) < _LARGEST else 0.0)

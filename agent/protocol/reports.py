@@ -1,0 +1,215 @@
+"""`sense_body` and `see`, scanned into records by compiled code, in the server's own terms."""
+
+from itertools import count
+from typing import Annotated
+
+import numpy as np
+
+from agent.flags import LINES, flags
+from agent.percept import NARROW, NORMAL, WIDE
+from agent.pitch import TEAM_SIZE
+from agent.protocol.tokens import (
+    CLOSE,
+    FAILED,
+    OPEN,
+    QUOTE,
+    SPACE,
+    at_number,
+    byte_at,
+    expect,
+    key_of,
+    leave_group,
+    read_number,
+    read_until,
+    read_word,
+)
+from evoleven_base.jit import kernel
+from evoleven_base.records import Array, Record
+
+# The commands that we send, as `sense_body` counts them.
+COUNTED = ("dash", "turn", "kick", "catch", "tackle", "move", "turn_neck", "change_view")
+TURN_NECK = COUNTED.index("turn_neck")
+LANDMARKS = (*flags(), *LINES)
+FIRST_LINE = len(LANDMARKS) - len(LINES)
+
+# What kind of thing was seen. A flag that is only felt close by has no name.
+FLAG, LINE, BALL, PLAYER, NAMELESS = range(5)
+MAX_OBJECTS = 96
+MAX_DISTANCE = 1000.0
+
+
+class Body(Record):
+    time: int
+    view_width: int
+    stamina: float
+    effort: float
+    stamina_reserve: float
+    speed: float
+    speed_direction: float
+    neck: float
+    frozen: bool
+    hit_ball: bool
+    counts: Annotated[Array[int], len(COUNTED)]
+
+
+class Seen(Record):
+    kind: int
+    landmark: int  # of a flag or line: its index in LANDMARKS
+    team: int  # of a player: the key of the team's name, or 0
+    number: int  # of a player, or 0
+    goalie: bool
+    has_change: bool
+    distance: float
+    direction: float
+    distance_change: float
+    direction_change: float
+
+
+class Sight(Record):
+    time: int
+    count: int
+    objects: Annotated[Array[Seen], MAX_OBJECTS]
+
+
+def _landmark_slots() -> np.ndarray:
+    """A hash table, of a size at which no two landmarks collide."""
+    size = next(n for n in count(1) if len(set(_LANDMARK_KEYS % n)) == len(LANDMARKS))
+    slots = np.zeros(size, np.int8)
+    slots[_LANDMARK_KEYS % size] = range(len(LANDMARKS))
+    return slots
+
+
+_LANDMARK_KEYS = np.array([key_of(name) for name in LANDMARKS])
+_LANDMARK_SLOTS = _landmark_slots()
+_COUNTED_KEYS = np.array([key_of(name) for name in COUNTED])
+_BALLS = (key_of("b"), key_of("B"))
+_PLAYERS = (key_of("p"), key_of("P"))
+_PLAYER_LETTER = ord("p")
+_SENSE_BODY, _SEE, _GOALIE, _BALL = map(key_of, ["sense_body", "see", "goalie", "ball"])
+_VIEW_MODE, _NARROW, _WIDE = map(key_of, ["view_mode", "narrow", "wide"])
+_STAMINA, _SPEED, _HEAD_ANGLE = map(key_of, ["stamina", "speed", "head_angle"])
+_TACKLE, _FOUL, _COLLISION = map(key_of, ["tackle", "foul", "collision"])
+_BODY_PARTS = 6 + len(COUNTED)  # the tackle's part holds its count
+
+
+@kernel
+def _read_heading(data: bytes, wanted: int) -> tuple[int, int]:
+    word, at = read_word(data, expect(data, 0, OPEN))
+    time, at = read_number(data, at)
+    return int(time), at if word == wanted and time >= 0 else FAILED
+
+
+@kernel
+def _read_labelled(data: bytes, at: int) -> tuple[float, int]:
+    """The number in a bracket such as `(count 3)`."""
+    _, at = read_word(data, expect(data, at, OPEN))
+    value, at = read_number(data, at)
+    return value, expect(data, at, CLOSE)
+
+
+@kernel
+def _scan_body_part(data: bytes, at: int, name: int, body: Body) -> tuple[bool, int]:
+    """Whether this is a part that we read, and where the reading stopped."""
+    if name == _VIEW_MODE:
+        width, at = read_word(data, read_word(data, at)[1])
+        body.view_width = NARROW if width == _NARROW else WIDE if width == _WIDE else NORMAL
+    elif name == _STAMINA:
+        body.stamina, at = read_number(data, at)
+        body.effort, at = read_number(data, at)
+        body.stamina_reserve, at = read_number(data, at)
+    elif name == _SPEED:
+        body.speed, at = read_number(data, at)
+        body.speed_direction, at = read_number(data, at)
+    elif name == _HEAD_ANGLE:
+        body.neck, at = read_number(data, at)
+    elif name == _COLLISION:
+        body.hit_ball = byte_at(data, at) == OPEN and read_word(data, at + 1)[0] == _BALL
+    elif name == _FOUL:
+        cycles, at = _read_labelled(data, at)
+        body.frozen |= cycles > 0
+    else:
+        return _scan_count(data, at, name, body)
+    return True, at
+
+
+@kernel
+def _scan_count(data: bytes, at: int, name: int, body: Body) -> tuple[bool, int]:
+    for index in range(len(_COUNTED_KEYS)):
+        if name == _COUNTED_KEYS[index]:
+            if name == _TACKLE:
+                cycles, at = _read_labelled(data, at)
+                body.frozen |= cycles > 0
+            done, at = _read_labelled(data, at) if name == _TACKLE else read_number(data, at)
+            body.counts[index] = int(done)
+            return True, at
+    return False, at
+
+
+@kernel
+def scan_body(data: bytes, body: Body) -> bool:
+    """Whether `data` is a whole `sense_body`. If not, `body` is left holding nonsense."""
+    body.time, at = _read_heading(data, _SENSE_BODY)
+    body.frozen = False
+    parts = 0
+    while byte_at(data, at) == OPEN:
+        name, at = read_word(data, at + 1)
+        known, at = _scan_body_part(data, at, name, body)
+        parts += known
+        at = leave_group(data, at)
+    return byte_at(data, at) == CLOSE and parts == _BODY_PARTS
+
+
+@kernel
+def _scan_shirt(data: bytes, at: int, seen: Seen) -> int:
+    """The rest of a name such as `(p "Team" 1 goalie)`."""
+    seen.team, at = read_until(data, expect(data, at, QUOTE), QUOTE)
+    if at_number(data, at):
+        number, at = read_number(data, at)
+        if not 1 <= number <= TEAM_SIZE:
+            return FAILED
+        seen.number = int(number)
+    word, at = read_word(data, at)
+    seen.goalie = word == _GOALIE
+    return expect(data, at, CLOSE)
+
+
+@kernel
+def _scan_name(data: bytes, at: int, seen: Seen) -> int:
+    seen.team = seen.number = 0
+    seen.goalie = False
+    if byte_at(data, at) == _PLAYER_LETTER and byte_at(data, at + 1) == SPACE:
+        seen.kind = PLAYER
+        return _scan_shirt(data, at + 2, seen)
+    name, at = read_until(data, at, CLOSE)
+    seen.landmark = _LANDMARK_SLOTS[name % len(_LANDMARK_SLOTS)]
+    if name == _LANDMARK_KEYS[seen.landmark]:
+        seen.kind = FLAG if seen.landmark < FIRST_LINE else LINE
+    else:
+        seen.kind = BALL if name in _BALLS else PLAYER if name in _PLAYERS else NAMELESS
+    return at
+
+
+@kernel
+def _scan_object(data: bytes, at: int, seen: Seen) -> int:
+    at = _scan_name(data, expect(data, at, OPEN), seen)
+    seen.distance, at = read_number(data, at)
+    seen.direction, at = read_number(data, at)
+    seen.has_change = False
+    if at_number(data, at):
+        # One more number alone is the direction of a pointing arm.
+        seen.distance_change, at = read_number(data, at)
+        if at_number(data, at):
+            seen.direction_change, at = read_number(data, at)
+            seen.has_change = True
+    return leave_group(data, at) if 0 <= seen.distance <= MAX_DISTANCE else FAILED
+
+
+@kernel
+def scan_sight(data: bytes, sight: Sight) -> bool:
+    """Whether `data` is a whole `see`. If not, `sight` is left holding nonsense."""
+    sight.time, at = _read_heading(data, _SEE)
+    sight.count = 0
+    while byte_at(data, at) == OPEN and sight.count < MAX_OBJECTS:
+        at = _scan_object(data, at + 1, sight.objects[sight.count])
+        sight.count += 1
+    return byte_at(data, at) == CLOSE
