@@ -67,6 +67,9 @@ class MatchResult:
     # How often the job's team consulted each cell, by role. Empty for an outside team.
     visits: NDArray[np.int64] = field(compare=False, repr=False)
     log: Path | None = None
+    # What our own teams counted over UDP
+    missed_cycles: int = 0
+    server_errors: int = 0
 
 
 @dataclass(frozen=True)

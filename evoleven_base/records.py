@@ -6,9 +6,11 @@ by address without reference counts, and whose fields plain Python reads by the 
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, Protocol, TypeVar, get_args, get_type_hints
+from typing import Any, Protocol, TypeVar, get_args, get_type_hints, overload
 
 import numpy as np
+
+_WORD = 8
 
 Item = TypeVar("Item", covariant=True)
 
@@ -16,7 +18,10 @@ Item = TypeVar("Item", covariant=True)
 class Array(Protocol[Item]):
     """An array field, declared with its length: `Annotated[Array[float], 22]`."""
 
+    @overload
     def __getitem__(self, index: int, /) -> Item: ...
+    @overload
+    def __getitem__(self, index: slice, /) -> Any: ...
     def __setitem__(self, index: Any, value: Any, /) -> None: ...
     def __iter__(self) -> Iterator[Item]: ...
     def __len__(self) -> int: ...
@@ -33,16 +38,24 @@ Kind = TypeVar("Kind", bound=Record)
 def dtype_of(kind: type) -> np.dtype[Any]:
     if not issubclass(kind, Record):
         return np.dtype(kind)
-    fields: list[Any] = []
+    names, formats, offsets, end = [], [], [], 0
     for name, hint in get_type_hints(kind, include_extras=True).items():
         if hasattr(np.record, name):
             raise TypeError(f"{kind.__name__}.{name} would be hidden by NumPy's own attribute")
-        if get_args(hint):
-            array, *shape = get_args(hint)
-            fields.append((name, dtype_of(get_args(array)[0]), tuple(shape)))
-        else:
-            fields.append((name, dtype_of(hint)))
-    return np.dtype((np.record, np.dtype(fields, align=True)))
+        array, *shape = get_args(hint) or [None]
+        field = np.dtype((dtype_of(get_args(array)[0]), tuple(shape))) if array else dtype_of(hint)
+        names.append(name)
+        formats.append(field)
+        # NumPy's own align=True takes a nested record for bytes, and leaves it unaligned.
+        offsets.append(end + -end % min(_WORD, field.base.itemsize))
+        end = offsets[-1] + field.itemsize
+    layout = {
+        "names": names,
+        "formats": formats,
+        "offsets": offsets,
+        "itemsize": end + -end % _WORD,
+    }
+    return np.dtype((np.record, layout))
 
 
 @cache

@@ -1,0 +1,66 @@
+"""Fouls and cards. As rcssserver is set by default, only a second yellow card sends anyone off."""
+
+from agent.modes import Mode
+from agent.physics import kick_reach
+from agent.pitch import NOBODY, PLAYERS
+from agent.vectors import dot, resized, seen_from, squared
+from arena.engine.calls import announce, award
+from arena.engine.chance import happens
+from arena.engine.spots import outside_goal_area, outside_penalty_area
+from arena.engine.squad import leave, number_of
+from arena.engine.state import Game, News, Player
+from evoleven_base.jit import inlined, kernel
+
+
+@inlined
+def can_kick(game: Game, player: Player) -> bool:
+    reach = kick_reach(game.server, player.kind)
+    return player.present and squared(game.ball.pos - player.pos) <= reach * reach
+
+
+@kernel
+def _tackled_from_behind(game: Game, tackler: Player, victim: Player) -> bool:
+    """The victim was running with the ball, between it and the tackler."""
+    to_ball = game.ball.pos - tackler.pos
+    line = resized(to_ball, 1.0)
+    offset = seen_from(victim.pos - tackler.pos, line)
+    return (
+        game.steps - victim.dashed_at <= 1
+        and squared(offset) <= squared(to_ball)
+        and offset.real >= 0.0
+        and abs(offset.imag) <= victim.kind.player_size + tackler.kind.player_size
+        and dot(victim.facing, line) >= 0.0
+    )
+
+
+@kernel
+def _book(game: Game, index: int) -> None:
+    player = game.players[index]
+    player.cards += 1
+    announce(game, News.YELLOW_CARD.value, player.side, number_of(index))
+    if player.cards == 2:
+        announce(game, News.RED_CARD.value, player.side, number_of(index))
+        leave(game, index)
+
+
+@kernel
+def judge_foul(game: Game, index: int, on_purpose: bool) -> None:
+    """A tackle has won the ball."""
+    tackler = game.players[index]
+    called = booked = False
+    for other in range(PLAYERS):
+        victim = game.players[other]
+        if victim.side == tackler.side or not can_kick(game, victim):
+            continue
+        if on_purpose:
+            victim.fouled_until = game.steps + game.server.foul_cycles
+            victim.busy_until = max(victim.busy_until, victim.fouled_until)
+        dangerous = _tackled_from_behind(game, tackler, victim)
+        if (on_purpose or dangerous) and happens(game, tackler.kind.foul_detect_probability):
+            called = True
+            booked = booked or (on_purpose and dangerous)
+    if called:
+        spot = outside_penalty_area(outside_goal_area(tackler.pos, NOBODY), -tackler.side)
+        award(game, Mode.FOUL_CHARGE.value, tackler.side, spot)
+    if booked:
+        _book(game, index)

@@ -1,0 +1,97 @@
+"""Players' types, and their coming and going."""
+
+from agent.params import PLAYER_TYPES, PlayerType
+from agent.pitch import HALF_WIDTH, LEFT, PLAYERS, RIGHT, TEAM_SIZE
+from arena.engine.chance import uniform
+from arena.engine.state import NO_ONE, Game, Player
+from evoleven_base.jit import inlined, kernel
+
+LOWEST_TOP_SPEED = 0.75
+
+
+@inlined
+def number_of(index: int) -> int:
+    return index % TEAM_SIZE + 1
+
+
+@kernel
+def _draw_kind(game: Game, kind: PlayerType) -> None:
+    """Each gift has its linked drawback, by the defaults of rcssserver's player.conf."""
+    usual = game.kinds[0]
+    while True:
+        glide = uniform(game, -0.1, 0.1)
+        kind.player_decay = usual.player_decay + glide
+        kind.inertia_moment = usual.inertia_moment + 25.0 * glide
+        power = uniform(game, -0.0012, 0.0008)
+        kind.dash_power_rate = usual.dash_power_rate + power
+        kind.stamina_inc_max = usual.stamina_inc_max - 6000.0 * power
+        reach = uniform(game, -0.1, 0.1)
+        kind.kickable_margin = usual.kickable_margin + reach
+        kind.kick_rand = usual.kick_rand + reach
+        stamina = uniform(game, 0.0, 50.0)
+        kind.extra_stamina = usual.extra_stamina + stamina
+        kind.effort_max = usual.effort_max - 0.004 * stamina
+        kind.effort_min = usual.effort_min - 0.004 * stamina
+        kind.catchable_area_l_stretch = uniform(game, 1.0, 1.3)
+        thrust = game.server.maxpower * kind.dash_power_rate * kind.effort_max
+        top_speed = thrust / (1.0 - kind.player_decay)
+        if kind.kick_rand >= 0.0 and LOWEST_TOP_SPEED < top_speed < kind.player_speed_max:
+            return
+
+
+@kernel
+def set_up(game: Game) -> None:
+    """Draw the player types, and seat everyone on the bench, absent and of the default type."""
+    for kind_id in range(PLAYER_TYPES):
+        game.kinds[kind_id].kick_rand = game.server.kick_rand
+        game.kinds[kind_id].foul_detect_probability = game.server.foul_detect_probability
+        if kind_id > 0:
+            _draw_kind(game, game.kinds[kind_id])
+    for index in range(PLAYERS):
+        game.players[index].side = LEFT if index < TEAM_SIZE else RIGHT
+        give_kind(game, index, 0)
+        leave(game, index)
+
+
+@kernel
+def give_kind(game: Game, index: int, kind_id: int) -> None:
+    player = game.players[index]
+    player.kind_id = kind_id
+    player.kind = game.kinds[kind_id]
+    refresh(game, player)
+
+
+@kernel
+def assign_kinds(game: Game) -> None:
+    """As at the first kick-off: each type once a team, from type 0 for the goalie."""
+    for first in range(0, PLAYERS, TEAM_SIZE):
+        kind_id = 0
+        for goalies in (True, False):
+            for index in range(first, first + TEAM_SIZE):
+                if game.players[index].present and game.players[index].goalie == goalies:
+                    give_kind(game, index, kind_id)
+                    kind_id += 1
+
+
+@kernel
+def refresh(game: Game, player: Player) -> None:
+    player.stamina = game.server.stamina_max
+    player.stamina_reserve = game.server.stamina_capacity
+    player.recovery = 1.0
+    player.effort = player.kind.effort_max
+
+
+@kernel
+def join(game: Game, index: int, goalie: bool) -> None:
+    game.players[index].present = True
+    game.players[index].goalie = goalie
+
+
+@kernel
+def leave(game: Game, index: int) -> None:
+    player = game.players[index]
+    player.present = False
+    player.pos = complex(-3.0 * number_of(index) * player.side, -HALF_WIDTH - 3.0)
+    player.vel = player.accel = 0j
+    if game.holder == index:
+        game.holder = NO_ONE

@@ -1,0 +1,75 @@
+"""One cycle of the game.
+
+A cycle is: `forget_events`, the players' commands, `step`, then whatever reads the result.
+"""
+
+from agent.modes import Mode, is_stoppage
+from agent.pitch import PLAYERS
+from arena.engine.collisions import (
+    anything_near,
+    carry_held_ball,
+    finish_survey,
+    note_place,
+    survey,
+)
+from arena.engine.motion import move_ball, move_player, recover_stamina
+from arena.engine.placement import MAX_X, MAX_Y
+from arena.engine.referee import judge_step
+from arena.engine.state import NO_ONE, Game
+from arena.engine.touches import collide
+from evoleven_base.jit import inlined, kernel
+from evoleven_base.lanes import bits, lanes
+
+
+@inlined
+def forget_events(game: Game) -> None:
+    game.call_count = 0
+    for index in range(PLAYERS):
+        game.players[index].events = 0
+
+
+@inlined
+def _move_everything(game: Game) -> None:
+    move_ball(game)
+    for index in range(PLAYERS):
+        player = game.players[index]
+        if player.present:
+            move_player(game, player)
+            note_place(game, index)
+            recover_stamina(game.server, player)
+    finish_survey(game)
+    if anything_near(game):
+        collide(game)
+    carry_held_ball(game)
+
+
+@kernel
+def _stand_still(game: Game) -> None:
+    for index in range(PLAYERS):
+        player = game.players[index]
+        player.vel = player.accel = 0j
+        recover_stamina(game.server, player)
+
+
+@inlined
+def _anyone_at_fence(game: Game) -> bool:
+    outside = (abs(lanes(game.x)) > MAX_X - 0.01) | (abs(lanes(game.y)) > MAX_Y - 0.01)
+    return bits(outside & (abs(lanes(game.sides)) > 0.0)) != 0
+
+
+@kernel
+def step(game: Game) -> None:
+    """Needs a `survey` since anyone last joined or left, and leaves a fresh one."""
+    mode = game.mode
+    if is_stoppage(mode):
+        game.holder = NO_ONE
+    if mode < Mode.PLAY_ON:
+        _stand_still(game)
+    else:
+        _move_everything(game)
+        game.time += not is_stoppage(mode)
+    game.steps += 1
+    if mode != Mode.TIME_OVER and judge_step(game, _anyone_at_fence(game)):
+        survey(game)
+    if is_stoppage(mode) and game.mode != mode:
+        game.time += 1

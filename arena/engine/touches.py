@@ -1,0 +1,130 @@
+"""What the referee makes of a touch of the ball, at the moment that it happens."""
+
+from agent.modes import Mode
+from agent.pitch import HALF_LENGTH, LEFT, NOBODY
+from arena.engine.calls import announce, award, resume_play
+from arena.engine.collisions import separate, survey, touching_ball
+from arena.engine.offside import judge_offside
+from arena.engine.spots import (
+    goal_kick_spot,
+    in_penalty_area,
+    on_pitch,
+    outside_goal_area,
+    outside_penalty_area,
+)
+from arena.engine.state import FAULTED_FREE_KICK, NO_ONE, PASSED_BACK, Game, News
+from evoleven_base.jit import inlined, kernel
+from evoleven_base.lanes import lowest_bit
+
+
+@kernel
+def _judge_restart(game: Game, index: int, kicked: bool) -> None:
+    """Start play with a restart's first kick, and penalise a taker who runs on and plays again."""
+    referee, player, mode = game.referee, game.players[index], game.mode
+    if mode == Mode.GOAL_KICK and player.side != game.mode_side:
+        award(game, mode, game.mode_side, goal_kick_spot(game.ball.pos))
+    elif index == referee.taker and player.counts.dash > referee.taker_dashes:
+        player.events |= FAULTED_FREE_KICK
+        spot = outside_penalty_area(game.ball.pos, player.side)
+        award(game, Mode.FREE_KICK_FAULT.value, player.side, spot)
+    elif kicked and mode != Mode.PLAY_ON and mode != Mode.OFFSIDE:
+        referee.taker, referee.taker_dashes = index, player.counts.dash
+        if mode != Mode.GOAL_KICK:
+            resume_play(game)
+    elif index != referee.taker:
+        referee.taker = NO_ONE
+
+
+@inlined
+def _note_toucher(game: Game, index: int, force: float) -> None:
+    referee = game.referee
+    if abs(game.ball.pos.real) > HALF_LENGTH + game.server.ball_size:
+        return
+    if game.mode == Mode.PLAY_ON and referee.indirect_taker not in (NO_ONE, index):
+        referee.indirect, referee.indirect_taker = False, NO_ONE
+    if referee.indirect:
+        referee.indirect_taker = index
+    if referee.touch_time < game.time or referee.touch_force <= force:
+        referee.toucher, referee.touch_time, referee.touch_force = index, game.time, force
+
+
+@inlined
+def _note_passer(game: Game, index: int, kicked: bool) -> None:
+    referee = game.referee
+    if game.players[index].side == LEFT:
+        referee.touched_by_left = True
+    else:
+        referee.touched_by_right = True
+    if referee.touched_by_left and referee.touched_by_right:
+        referee.passer = referee.passer_before = NO_ONE
+    elif kicked:
+        if referee.passer != index:
+            referee.passer_before, referee.passer = referee.passer, index
+        referee.pass_time = game.time
+
+
+@kernel
+def judge_touch(game: Game, index: int, force: float, kicked: bool) -> None:
+    """A kick or tackle of that force, or else a collision or a catch."""
+    judge_offside(game, index, force)
+    _judge_restart(game, index, kicked)
+    _note_toucher(game, index, force)
+    _note_passer(game, index, kicked)
+
+
+@kernel
+def _judge_collisions(game: Game, touching: int) -> None:
+    while touching:
+        judge_touch(game, lowest_bit(touching), 0.0, False)
+        touching &= touching - 1
+
+
+@kernel
+def collide(game: Game) -> None:
+    """Resolve every overlap, with the referee watching."""
+    survey(game)
+    touching = touching_ball(game)
+    if touching:
+        _judge_collisions(game, touching)
+        survey(game)
+    _judge_collisions(game, separate(game, touching) & ~touching)
+
+
+@inlined
+def _side_of(game: Game, index: int) -> int:
+    return NOBODY if index == NO_ONE else game.players[index].side
+
+
+@kernel
+def _is_back_pass(game: Game, goalie: int, held: bool) -> bool:
+    referee, side = game.referee, game.players[goalie].side
+    before = _side_of(game, referee.passer_before)
+    after_own_save = referee.passer == goalie and before == -side
+    just_kicked = referee.pass_time == game.time and (before != side or not held)
+    return _side_of(game, referee.passer) == side and not after_own_save and not just_kicked
+
+
+@kernel
+def call_catch_fault(game: Game, side: int) -> None:
+    award(game, Mode.CATCH_FAULT.value, side, outside_penalty_area(game.ball.pos, side))
+
+
+@kernel
+def judge_catch(game: Game, goalie: int, held: bool) -> None:
+    """The goalie has reached the ball, and either held it or beaten it away."""
+    referee, side = game.referee, game.players[goalie].side
+    if held:
+        announce(game, News.GOALIE_CATCH_BALL.value, side, 0)
+        collide(game)
+    judge_touch(game, goalie, 0.0, False)
+    ball = game.ball.pos
+    if not in_penalty_area(ball, side, game.server.ball_size):
+        call_catch_fault(game, side)
+    elif _is_back_pass(game, goalie, held):
+        game.players[referee.passer].events |= PASSED_BACK
+        award(game, Mode.BACK_PASS.value, side, outside_goal_area(ball, side))
+    elif held:
+        award(game, Mode.FREE_KICK.value, side, on_pitch(ball, 0.0))
+        game.holder = goalie
+    else:
+        referee.passer = referee.passer_before = NO_ONE
