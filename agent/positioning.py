@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from agent.formation import MAX_SAMPLES, Formation
 from agent.pitch import TEAM_SIZE
+from agent.vectors import dot, squared
 from evoleven_base.jit import inlined, kernel
 from evoleven_base.records import Array, Record, new
 
@@ -52,8 +53,8 @@ def required_place(positioning: Positioning, player_index: int, ball: complex) -
     for _ in range(positioning.triangle_count):
         triangle = positioning.triangles[index]
         offset = ball - triangle.last_corner
-        first = _dot(triangle.first_slope, offset)
-        second = _dot(triangle.second_slope, offset)
+        first = dot(triangle.first_slope, offset)
+        second = dot(triangle.second_slope, offset)
         third = 1.0 - first - second
         least = min(first, second, third)
         if least >= -EDGE_TOLERANCE:
@@ -66,11 +67,6 @@ def required_place(positioning: Positioning, player_index: int, ball: complex) -
         if index == OUTSIDE:
             break
     return _place(positioning, _nearest_sample(positioning, ball), player_index)
-
-
-@inlined
-def _dot(one: complex, other: complex) -> float:
-    return one.real * other.real + one.imag * other.imag
 
 
 @inlined
@@ -89,9 +85,9 @@ def _square_of(ball: complex) -> int:
 def _nearest_sample(positioning: Positioning, ball: complex) -> int:
     nearest, least = 0, 1e30
     for sample in range(positioning.sample_count):
-        offset = positioning.balls[sample] - ball
-        if _dot(offset, offset) < least:
-            nearest, least = sample, _dot(offset, offset)
+        gap = squared(positioning.balls[sample] - ball)
+        if gap < least:
+            nearest, least = sample, gap
     return nearest
 
 

@@ -4,6 +4,13 @@ from .api.errors import EvolevenError as EvolevenError
 from .api.extending import action as action
 from .api.extending import feature as feature
 from .api.extending import fitness as fitness
+from .api.formations import Formation as Formation
+from .api.formations import draw_formation as draw_formation
+from .api.formations import load_formation as load_formation
+from .api.logs import LogStats as LogStats
+from .api.logs import TeamStats as TeamStats
+from .api.logs import replay as replay
+from .api.logs import stats as stats
 from .api.teams import Team as Team
 from .api.teams import load_team as load_team
 from .api.teams import save_team as save_team

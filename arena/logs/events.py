@@ -1,0 +1,85 @@
+"""What happened to the ball: touches, passes, shots and possession, as a log shows them."""
+
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent.pitch import GOAL_AREA_Y, HALF_LENGTH, LEFT, NOBODY, RIGHT, TEAM_SIZE
+from arena.logs.game_log import GameLog, State
+
+SHOT_RANGE = 35.0  # metres from the middle of the goal
+CONTESTED = -1
+
+SUFFIXES = {LEFT: "_l", RIGHT: "_r"}
+
+
+class Touch(NamedTuple):
+    frame: int
+    player: int  # CONTESTED when both teams touched the ball at once
+
+    @property
+    def side(self) -> int:
+        return NOBODY if self.player == CONTESTED else LEFT if self.player < TEAM_SIZE else RIGHT
+
+
+class Events(NamedTuple):
+    passes: list[Touch]
+    shots: list[Touch]
+    holder: NDArray[np.int64]  # for each frame, the side that touched the ball last
+
+
+def find_events(log: GameLog) -> Events:
+    touches = _touches(log)
+    # Frames share a number until the referee next interrupts play.
+    whistles = np.zeros(len(log.time), int)
+    whistles[[frame for frame in log.mode_changes() if log.mode[frame] != "play_on"]] = 1
+    passages = whistles.cumsum()
+
+    def passage(touch: Touch) -> int:
+        return passages[max(touch.frame - 1, 0)]  # a touch shows in the frame after it
+
+    def scored(touch: Touch) -> bool:
+        end = int(np.searchsorted(passages, passage(touch), "right"))
+        return end < len(passages) and log.mode[end] == "goal" + SUFFIXES[touch.side]
+
+    passes, shots = [], []
+    for touch, following in pairwise([*touches, Touch(len(log.time), CONTESTED)]):
+        unbroken = following.frame < len(log.time) and passage(touch) == passage(following)
+        if touch.side == NOBODY:
+            continue
+        if unbroken and following.side == touch.side:
+            if following.player != touch.player:
+                passes.append(touch)
+        elif _is_aimed_at_goal(log, touch) or (not unbroken and scored(touch)):
+            shots.append(touch)
+    sides = np.array([NOBODY, *(touch.side for touch in touches)])
+    latest = np.searchsorted([touch.frame for touch in touches], range(len(log.time)), "right")
+    return Events(passes, shots, sides[latest])
+
+
+def _touches(log: GameLog) -> list[Touch]:
+    def succeeded(attempt: State, fault: State) -> NDArray[np.bool_]:
+        return log.flagged(attempt) & ~log.flagged(fault)
+
+    # The tackle bit stays on while the tackler lies on the ground.
+    tackles = succeeded(State.TACKLE, State.TACKLE_FAULT)
+    tackles[1:] &= ~tackles[:-1]
+    touching = succeeded(State.KICK, State.KICK_FAULT) | succeeded(State.CATCH, State.CATCH_FAULT)
+    touching |= tackles
+    contested = touching[:, :TEAM_SIZE].any(1) & touching[:, TEAM_SIZE:].any(1)
+    players = np.where(contested, CONTESTED, touching.argmax(1))
+    return [Touch(int(frame), int(players[frame])) for frame in np.flatnonzero(touching.any(1))]
+
+
+def _is_aimed_at_goal(log: GameLog, touch: Touch) -> bool:
+    """Left alone, the ball would cross the goal line in front of the goal area."""
+    ball = touch.side * log.ball[touch.frame]
+    velocity = touch.side * log.ball_velocity[touch.frame]
+    to_go = HALF_LENGTH - ball.real
+    if abs(HALF_LENGTH - ball) > SHOT_RANGE or velocity.real <= max(to_go, 0) * (
+        1 - log.ball_decay
+    ):
+        return False
+    return bool(abs(ball.imag + to_go * velocity.imag / velocity.real) <= GOAL_AREA_Y)

@@ -1,0 +1,159 @@
+"""The statistics of a game log."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from agent.modes import Mode, is_restart
+from agent.percept import SLOTS
+from agent.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
+from arena.job import SideStats
+from arena.logs.events import SUFFIXES, Events, find_events
+from arena.logs.game_log import GameLog, State
+from arena.outputs import printable
+from arena.tally import Tally, add_frame, side_stats
+from evoleven_base.records import new
+
+RESTARTS = tuple(mode.name.lower() for mode in Mode if is_restart(mode))
+
+_SIDES = np.repeat([LEFT, RIGHT], TEAM_SIZE)
+
+
+@dataclass(frozen=True)
+class TeamStats:
+    name: str
+    goals: int
+    ball_distance: float  # mean metres from the team's players to the ball
+    in_rival_half: float  # percentage of cycles that the ball spent there
+    in_rival_area: float  # the same for the rival penalty area
+    possession: float  # percentage of open play after a touch of this team's
+    passes: int
+    shots: int
+    restarts: int  # awarded to the team
+    restarts_by_kind: dict[str, int]
+    offsides: int
+    fouls: int
+    yellow_cards: int
+    red_cards: int
+    shoot_out_goals: int | None
+
+    @property
+    def side_stats(self) -> SideStats:
+        return SideStats(self.goals, self.ball_distance, self.in_rival_half, self.in_rival_area)
+
+
+@dataclass(frozen=True)
+class LogStats:
+    left: TeamStats
+    right: TeamStats
+    cycles: int  # the clock where the log ends
+    complete: bool  # whether it reaches time_over
+    absence: str | None  # who first went missing, other than by a red card
+
+
+def log_stats(log: GameLog) -> LogStats:
+    tally, events = _tally(log), find_events(log)
+    return LogStats(
+        _team_stats(log, LEFT, tally, events),
+        _team_stats(log, RIGHT, tally, events),
+        int(log.time[-1]),
+        log.complete,
+        _absence(log),
+    )
+
+
+def _tally(log: GameLog) -> Tally:
+    x, y, sides = np.zeros((3, len(log.time), SLOTS), np.float32)
+    x[:, :PLAYERS], y[:, :PLAYERS] = log.place.real, log.place.imag
+    sides[:, :PLAYERS] = log.flagged(State.STAND) * _SIDES
+    tally = new(Tally)
+    for frame in zip(log.time.tolist(), log.ball.tolist(), x, y, sides, strict=True):
+        add_frame(tally, *frame)
+    return tally
+
+
+def _team_stats(log: GameLog, side: int, tally: Tally, events: Events) -> TeamStats:
+    index, suffix = int(side == RIGHT), SUFFIXES[side]
+    calls = Counter(log.mode[log.mode_changes()])
+    restarts = {kind: calls[kind + suffix] for kind in RESTARTS}
+    holders = events.holder[log.mode == "play_on"]
+
+    def carded(card: State) -> int:
+        return int(log.flagged(card)[:, side == _SIDES].any(0).sum())
+
+    return TeamStats(
+        log.names[index],
+        *side_stats(tally, side, log.score[index]),
+        possession=100 * int((holders == side).sum()) / max(1, int(np.count_nonzero(holders))),
+        passes=sum(touch.side == side for touch in events.passes),
+        shots=sum(touch.side == side for touch in events.shots),
+        restarts=sum(restarts.values()),
+        restarts_by_kind=restarts,
+        offsides=calls["offside" + suffix],
+        fouls=calls["foul_charge" + suffix] + calls["foul_push" + suffix],
+        yellow_cards=carded(State.YELLOW_CARD),
+        red_cards=carded(State.RED_CARD),
+        shoot_out_goals=log.shoot_out[index] if log.shoot_out else None,
+    )
+
+
+def _absence(log: GameLog) -> str | None:
+    playing = (log.mode != "time_over") & (log.mode != "before_kick_off")
+    missing = ~log.flagged(State.STAND | State.RED_CARD) & playing[:, None]
+    if not missing.any():
+        return None
+    frame, player = divmod(int(missing.argmax()), PLAYERS)
+    side = "left" if player < TEAM_SIZE else "right"
+    return f"{side} player {player % TEAM_SIZE + 1} was missing at cycle {log.time[frame]}"
+
+
+class Row(NamedTuple):
+    label: str
+    left: str
+    right: str
+    left_share: float
+    headline: bool
+
+
+_ROWS = (
+    ("goals", "Goals", "{}", False),
+    ("shoot_out_goals", "Shoot-out goals", "{}", True),
+    ("possession", "Possession", "{:.1f}%", True),
+    ("shots", "Shots", "{}", True),
+    ("passes", "Passes", "{}", True),
+    ("in_rival_half", "Ball in rival half", "{:.1f}%", True),
+    ("in_rival_area", "Ball in rival area", "{:.1f}%", True),
+    ("ball_distance", "Distance to ball", "{:.1f} m", True),
+    ("restarts", "Restarts", "{}", False),
+    ("offsides", "Offsides", "{}", False),
+    ("fouls", "Fouls", "{}", False),
+    ("yellow_cards", "Yellow cards", "{}", False),
+    ("red_cards", "Red cards", "{}", False),
+)
+
+
+def comparison(stats: LogStats) -> list[Row]:
+    """The two teams side by side, for people to read."""
+    rows = []
+    for field, label, form, headline in _ROWS:
+        left, right = getattr(stats.left, field), getattr(stats.right, field)
+        if left is not None:
+            share = left / (left + right) if left + right else 0.5
+            rows.append(Row(label, form.format(left), form.format(right), share, headline))
+    return rows
+
+
+def stats_as_text(stats: LogStats) -> str:
+    left, right = printable(stats.left.name or "Left"), printable(stats.right.name or "Right")
+    rows = [("", left, right), *(row[:3] for row in comparison(stats))]
+    width = max(len(left), len(right), 7) + 2
+    lines = [f"{label:<18}{one:>{width}}{other:>{width}}" for label, one, other in rows]
+    if stats.complete:
+        lines.append(f"\nThe match ended at cycle {stats.cycles}.")
+    else:
+        lines.append(f"\nThis log is incomplete: it stops at cycle {stats.cycles}.")
+    if stats.absence:
+        lines.append(f"Not a full match: {stats.absence}.")
+    return "\n".join(lines)

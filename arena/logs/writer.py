@@ -1,0 +1,137 @@
+"""Writes a game as it is played, as a standard log of text version 6."""
+
+import gzip
+import json
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+
+from agent.modes import Mode, mode_name
+from agent.percept import DEGREES_PER_VIEW_WIDTH
+from agent.pitch import PLAYERS, TEAM_SIZE
+from agent.team import Team
+from arena.engine.state import Game
+from arena.logs.game_log import CHOICES_MESSAGE, TEAM_MESSAGE, Legend, State
+from evoleven_base.errors import EvolevenError
+
+LONGEST_NAME = 15  # rcssserver's limit
+LOG_BOARD = 2  # for messages that are not meant for spectators
+
+_COUNTS = ("kick", "dash", "turn", "catch", "move", "turn_neck", "change_view")
+_PLAYER = (
+    "%d %#x %g %g %g %g %g %g (v h %d) (fp 0 0) (s %g %g %g %g) (c" + 7 * " %d" + " 0 %d 0 0 0)"
+)
+_SHOW = (
+    "(show %d ((b) %g %g %g %g)"
+    + "".join(f" (({side} {n + 1}) {_PLAYER})" for side in "lr" for n in range(TEAM_SIZE))
+    + ")"
+)
+_CARDS = np.array([0, State.YELLOW_CARD, State.RED_CARD])
+
+
+class LogWriter:
+    """A context manager. A side is a name, or a team whose choices will be recorded too."""
+
+    def __init__(self, path: Path, sides: Sequence[Team | str], header: Iterable[str]) -> None:
+        self._path = path
+        try:
+            self._file = (
+                gzip.open(path, "xt", compresslevel=1, encoding="ascii", newline="")  # noqa: SIM115
+                if path.suffix == ".gz"
+                else path.open("x", encoding="ascii", newline="")
+            )
+        except OSError as error:
+            raise self._failure(error) from None
+        self.names = [side if isinstance(side, str) else side.name for side in sides]
+        self._mode = self._teams = ""
+        self._time: int | None = None  # of the frame that choices belong to
+        self._write("\n".join(["ULG6", *header]))
+        for letter, side in zip("lr", sides, strict=True):
+            if isinstance(side, Team):
+                legend = Legend(name=side.name, features=side.features, actions=side.actions)
+                self._message(0, TEAM_MESSAGE, f"{letter} {json.dumps(legend.model_dump())}")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        try:
+            self._file.close()
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def record(self, game: Game) -> None:
+        """Call after every step. Like rcssserver, this leaves out the waits around the halves."""
+        if game.mode == Mode.BEFORE_KICK_OFF or self._mode == "time_over":
+            self._time = None
+            return
+        self._time = time = int(game.time)
+        mode = mode_name(game.mode, game.mode_side)
+        if mode != self._mode:
+            self._write(f"(playmode {time} {mode})")
+        left, right = map(_plain_name, self.names)
+        teams = f"{left} {right} {game.left_goals} {game.right_goals}"
+        if teams != self._teams:
+            self._write(f"(team {time} {teams})")
+        self._mode, self._teams = mode, teams
+        self._write(_show(game))
+
+    def record_choices(self, cells: Sequence[int], actions: Sequence[int]) -> None:
+        """What each player chose on seeing the frame just recorded, or NO_CHOICE."""
+        if self._time is not None:
+            numbers = np.column_stack([cells, actions]).ravel().tolist()
+            self._message(self._time, CHOICES_MESSAGE, " ".join(map(str, numbers)))
+
+    def _message(self, time: int, kind: str, text: str) -> None:
+        self._write(f'(msg {time} {LOG_BOARD} "({kind} {text})")')
+
+    def _write(self, line: str) -> None:
+        try:
+            self._file.write(line + "\n")
+        except OSError as error:
+            raise self._failure(error) from None
+
+    def _failure(self, error: OSError) -> EvolevenError:
+        return EvolevenError(f"cannot write {self._path}: {error.strerror}")
+
+
+def _plain_name(name: str) -> str:
+    """As other tools can read it. The full name travels in a message."""
+    letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
+    return re.sub(r"[^\w.+-]", "_", letters)[:LONGEST_NAME] or "null"
+
+
+def _show(game: Any) -> str:
+    # Fields by key and plain arrays, since attributes of record arrays cost ten times as much.
+    players = np.asarray(game["players"])
+    place, velocity, counts = players["pos"], players["vel"], players["counts"]
+    columns = [
+        players["kind_id"],
+        players["events"],  # a stand-in for the state, which has to stay a whole number
+        *(place.real, place.imag, velocity.real, velocity.imag),
+        *(players["body"], players["neck"], players["view_width"] * DEGREES_PER_VIEW_WIDTH),
+        *(players[name] for name in ("stamina", "effort", "recovery", "stamina_reserve")),
+        *(counts[name] for name in (*_COUNTS, "tackle")),
+    ]
+    numbers = np.array(columns).round(4).T.ravel().tolist()
+    numbers[1 :: len(numbers) // PLAYERS] = _states(players, game["steps"]).tolist()
+    ball = np.array([game["ball"]["pos"], game["ball"]["vel"]]).view(float).round(4)
+    return _SHOW % (game["time"], *ball.tolist(), *numbers)
+
+
+def _states(players: Any, steps: int) -> Any:
+    doing = (
+        players["events"]
+        | players["tackle_events"] * (players["tackling_until"] > steps)
+        | (players["fouled_until"] > steps) * int(State.FOUL_CHARGED)
+        | players["goalie"] * int(State.GOALIE)
+        | int(State.STAND)
+    )
+    return doing * players["present"] | _CARDS.take(players["cards"], mode="clip")

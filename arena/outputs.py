@@ -1,0 +1,28 @@
+"""Output that does no harm: to a user's files, or to their terminal."""
+
+from pathlib import Path
+
+from evoleven_base.errors import EvolevenError
+from evoleven_base.files import write_atomically
+
+MAKER = "Drawn by Evoleven"  # near the start of everything that is written through here
+
+
+def printable(text: str) -> str:
+    """Someone else's text, without the control characters that would steer a terminal."""
+    return "".join(filter(str.isprintable, text))
+
+
+def write_generated(path: Path, content: str | bytes) -> None:
+    """Replaces only an empty file, or an earlier page or picture of ours."""
+    if path.exists() and not _is_replaceable(path):
+        raise EvolevenError(f"{path} exists and Evoleven did not draw it; choose another name")
+    write_atomically(path, content)
+
+
+def _is_replaceable(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        start = file.read(2048)
+    return not start or MAKER.encode() in start

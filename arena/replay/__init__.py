@@ -1,0 +1,1 @@
+"""A match as one self-contained web page."""

@@ -1,0 +1,17 @@
+"""Formations, and pictures of them."""
+
+from pathlib import Path
+
+from agent.formation import Formation, load_formation
+
+__all__ = ["Formation", "draw_formation", "load_formation"]
+
+
+def draw_formation(formation: Formation | str | Path, out: str | Path) -> Path:
+    """Draw a formation, or the one that a name or file gives, as a PNG or SVG file."""
+    from arena import formation_picture
+
+    if not isinstance(formation, Formation):
+        formation = load_formation(formation)
+    formation_picture.draw_formation(formation, Path(out))
+    return Path(out)
