@@ -1,0 +1,131 @@
+import gzip
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from arena.logs import lines
+from arena.logs.reader import read_log
+from arena.logs.stats import log_stats
+from arena.replay.page import replay_page
+from evoleven_base.errors import EvolevenError
+
+# The last 40 cycles before a goal, as rcssserver 19 logged them.
+RECORDING = Path(__file__).with_name("rcssserver_goal.rcg.gz")
+TEXT = gzip.decompress(RECORDING.read_bytes())
+
+
+@pytest.fixture(scope="module")
+def read(tmp_path_factory):
+    path = tmp_path_factory.mktemp("logs") / "game.rcg"
+
+    def read(content):
+        path.write_bytes(content)
+        return read_log(path)
+
+    return read
+
+
+def test_a_recording_of_rcssserver_is_read():
+    log = read_log(RECORDING)
+    assert (log.names, log.score, log.complete) == (("Reds", "Blues"), (1, 1), False)
+    assert log.time.tolist() == [*range(985, 1025), 1024, 1024, 1024]
+    assert list(log.mode[log.mode_changes()]) == ["play_on", "goal_l"]
+    assert log.goals[38:40].tolist() == [[0, 1], [1, 1]]
+    assert (log.ball[0], log.ball_velocity[0]) == (25.9414 - 24.3684j, 0.9878 - 1.0464j)
+    assert (log.state[0, :2].tolist(), log.place[0, 1]) == ([0x9, 0x1], 0.4649 - 15.4865j)
+    posture = [track[0, 1] for track in (log.body, log.neck, log.view_width, log.stamina)]
+    assert posture == pytest.approx([-163.862, 89, 120, 7971.68])
+
+
+def version_5(text):
+    return re.sub(rb" \(fp [^)]*\)| \d+(?=\)\))", b"", text).replace(b"ULG6", b"ULG5")
+
+
+def version_4(text):
+    return re.sub(rb"(\(s \S+ \S+ \S+) [^)]+", rb"\1", version_5(text)).replace(b"ULG5", b"ULG4")
+
+
+@pytest.mark.parametrize(
+    "save",
+    [
+        version_5,
+        version_4,
+        lambda text: b"\xef\xbb\xbf" + text.replace(b"\n", b"\r\n"),
+        lambda text: text.replace(b"\n", b"\n\n").rstrip(),
+        lambda text: text.replace(b" (v h", b" 12.5 -3e-05 (v h"),  # everyone points
+        lambda text: text.replace(b"(show 990", b'(msg 9 1 "(hi "x")")\n(draw 9 (x))\n(show 990'),
+    ],
+)
+def test_other_versions_and_savings_read_the_same(read, save):
+    clean, saved = read(TEXT), read(save(TEXT))
+    for field in ("time", "ball", "state", "place", "neck", "view_width", "stamina"):
+        assert np.array_equal(getattr(saved, field), getattr(clean, field))
+
+
+def test_a_player_left_out_of_a_line_is_absent(read):
+    log = read(re.sub(rb" \(\(r 3\).*?\)\)", b"", TEXT))
+    assert log_stats(log).absence == "right player 3 was missing at cycle 985"
+    assert np.array_equal(log.place[:, 14:], read(TEXT).place[:, 14:])
+
+
+@given(st.integers(TEXT.index(b"(show 986"), len(TEXT)))
+def test_a_log_cut_anywhere_keeps_its_whole_cycles(read, length):
+    whole = len(re.findall(rb"\(show .*\)\)\)$", TEXT[:length], re.MULTILINE))
+    log = read(TEXT[:length])
+    assert (len(log.time), log.complete) == (whole, False)
+
+
+def test_a_gzip_file_cut_short_is_read_as_far_as_it_goes(read):
+    packed = RECORDING.read_bytes()
+    assert 10 < len(read(packed[: len(packed) // 2]).time) < 30
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "not a game log"),
+        (b"ULG\x03\x00\x07", "binary game log of version 3"),
+        (b"ULG\x02\x00\x07", "binary game log of version 2"),
+        (b"\x00\x01\x00\x00", "binary game log of version 1"),
+        (b"ULG7\n", "unknown version"),
+        (b'[\n{"version":"19"}', "this is JSON"),
+        (gzip.compress(b"0,0\tRecv A_1: (init A)\n"), r"commands \(.rcl\)"),
+        (b"ULG6\n", "ends before the first cycle"),
+        (b"\x1f\x8b" + TEXT, "damaged gzip"),
+        (TEXT.replace(b"(show 986 ((b) ", b"(show 986 ((b) x"), "line 25: damaged"),
+        (TEXT.replace(b"((r 5)", b"((r 4)"), "line 24: damaged"),
+        (TEXT.replace(b"((r 5)", b"((r 5"), "line 24: damaged"),
+        (TEXT.replace(b"(v h 180)", b"(v h nan)"), "cycle 985: an impossible number"),
+        (gzip.compress(b"ULG6\n" + b"(" * 10**6), "line 2: longer than the limit"),
+        (gzip.compress(b"ULG6\n" + b"\n" * 10**6), "larger than the limit"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_what_cannot_be_read_is_refused_by_name(read, content, message):
+    with pytest.raises(EvolevenError, match=f"game.rcg: .*{message}"):
+        read(content)
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_the_size_limit_counts_decompressed_bytes(read, monkeypatch, pack):
+    monkeypatch.setattr(lines, "MAX_BYTES", len(TEXT) // 2)
+    with pytest.raises(EvolevenError, match="larger than the limit"):
+        read(pack(TEXT))
+
+
+SHORT = b"\n".join([b"ULG6", *TEXT.split(b"\n")[-9:]])
+JUNK = [b"", b" ", b"\n", b"(", b")", b"-", b"e99", b"9" * 30, b"\xff", b"\0", b"f" * 7]
+
+
+@given(st.lists(st.tuples(st.integers(0, len(SHORT)), st.integers(0, 9), st.sampled_from(JUNK))))
+def test_a_damaged_log_is_refused_or_usable(read, edits):
+    content = bytearray(SHORT)
+    for start, length, junk in edits[:3]:
+        content[start : start + length] = junk
+    with suppress(EvolevenError):
+        assert not re.search(r"\b(NaN|nan|Infinity) ?[%m,]", replay_page(read(content)))

@@ -1,0 +1,127 @@
+import json
+from pathlib import Path
+
+import pytest
+
+import evoleven
+from arena.logs.game_log import State
+
+KICK, MISS = State.KICK, State.KICK | State.KICK_FAULT
+
+
+class Script:
+    """Builds a log by hand. The left team stands at (-3, 4), and the right team at (0, 12)."""
+
+    def __init__(self, path):
+        self.path, self.time, self.lines = path, 0, ["ULG6", "(team 0 A B 0 0)"]
+        self.call("play_on")
+
+    def call(self, mode):
+        self.lines.append(f"(playmode {self.time} {mode})")
+
+    def show(self, ball=0j, velocity=0j, tick=1, **flips):
+        """A keyword such as l7 gives the state bits that differ from a standing player's."""
+        self.time += tick
+        players = "".join(
+            f" (({side} {n}) 0 {State.STAND ^ flips.get(f'{side}{n}', 0):#x} {place} 0 0 0 0"
+            " (v h 120) (s 8000 1 1) (c 0 0 0 0 0 0 0 0 0 0 0))"
+            for side, place in (("l", "-3 4"), ("r", "0 12"))
+            for n in range(1, 12)
+        )
+        motion = f"{ball.real} {ball.imag} {velocity.real} {velocity.imag}"
+        self.lines.append(f"(show {self.time} ((b) {motion}){players})")
+
+    def stats(self):
+        self.path.write_text("\n".join(self.lines) + "\n")
+        return evoleven.stats(self.path)
+
+
+@pytest.fixture
+def game(tmp_path):
+    return Script(tmp_path / "game.rcg")
+
+
+def test_the_papers_statistics_ignore_a_stopped_clock(game):
+    for ball in (0, 45, 45 + 30j, -9):
+        game.show(ball)
+    for _ in range(5):
+        game.show(-9, tick=0)
+    stats = game.stats()
+    assert (stats.left.in_rival_half, stats.left.in_rival_area) == (50, 25)
+    assert (stats.right.in_rival_half, stats.right.in_rival_area) == (25, 0)
+    distances = (5, abs(48 - 4j), abs(48 + 26j), abs(6 + 4j))
+    assert stats.left.ball_distance == pytest.approx(sum(distances) / 4)
+
+
+def test_a_pass_reaches_a_mate_before_a_rival_or_the_whistle(game):
+    game.show(l2=KICK)
+    game.show(l2=KICK)  # a dribble
+    game.show(r5=MISS)
+    game.show(l3=KICK)  # the first pass
+    game.show(r5=State.TACKLE)
+    game.show(r5=State.TACKLE, r6=KICK)  # the tackler is still down: one pass
+    game.show(l3=KICK, r7=KICK)
+    game.show(l4=KICK)
+    game.call("kick_in_l")
+    game.show()
+    game.call("play_on")
+    game.show(l5=KICK)
+    game.show(l6=KICK)  # the kick-in was the second
+    stats = game.stats()
+    assert (stats.left.passes, stats.right.passes) == (2, 1)
+    assert stats.left.possession == pytest.approx(100 * 7 / 9)
+    assert (stats.left.restarts, stats.left.restarts_by_kind["kick_in"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("ball", "velocity", "shots"),
+    [(40, 2.5, 1), (40 + 10j, 2 - 1j, 1), (40, 0.5, 0), (40, 2 + 2j, 0), (10, 3, 0), (40, -2, 0)],
+)
+def test_a_shot_would_reach_the_goal_mouth(game, ball, velocity, shots):
+    game.show(ball, velocity, l9=KICK)
+    game.show(-ball, -velocity, r9=KICK)
+    stats = game.stats()
+    assert stats.left.shots == stats.right.shots == shots
+
+
+def test_a_stray_kick_that_goes_in_is_a_shot(game):
+    game.show(50 + 10j, 0.1 - 2j, l9=KICK)
+    game.call("goal_l")
+    game.show(53)
+    assert game.stats().left.shots == 1
+
+
+def test_only_a_red_card_or_the_end_excuses_a_missing_player(game):
+    sent_off = State.STAND | State.RED_CARD
+    game.show(r4=State.YELLOW_CARD)
+    game.show(r4=sent_off)
+    game.call("time_over")
+    game.show(r4=sent_off, l1=State.STAND)
+    game.lines.append("(team 3 A B 2 2 4 1 3 2)")
+    stats = game.stats()
+    assert (stats.complete, stats.absence, stats.cycles) == (True, None, 3)
+    assert (stats.right.yellow_cards, stats.right.red_cards, stats.left.red_cards) == (1, 1, 0)
+    assert (stats.left.goals, stats.left.shoot_out_goals, stats.right.shoot_out_goals) == (2, 4, 3)
+
+
+def test_a_player_who_leaves_is_reported(game):
+    game.show()
+    game.show(l7=State.STAND)
+    assert game.stats().absence == "left player 7 was missing at cycle 2"
+
+
+def test_the_command_gives_json(cli):
+    recording = Path(__file__).with_name("rcssserver_goal.rcg.gz")
+    stats = json.loads(cli("stats", recording, "--json").stdout)
+    assert [stats["left"][key] for key in ("name", "goals", "shots")] == ["Reds", 1, 1]
+    assert (stats["right"]["name"], stats["complete"]) == ("Blues", False)
+
+
+def test_the_command_reports_a_short_log_and_keeps_names_from_steering_the_terminal(cli, game):
+    game.lines.append("(team 0 \x1b[2J[bold]Zé B 0 0)")
+    game.show()
+    game.stats()
+    printed = cli("stats", game.path).stdout
+    assert "[bold]Zé" in printed
+    assert "\x1b" not in printed
+    assert "incomplete: it stops at cycle 1" in printed
