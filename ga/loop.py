@@ -32,6 +32,7 @@ def run_generations(
     algorithm: Algorithm,
     folder: RunFolder | None = None,
     on_generation: Callable[[Row], object] | None = None,
+    on_checkpoint: Callable[[], object] | None = None,
 ) -> tools.Logbook:
     """Run to the end, from the folder's checkpoint if it has one. No folder, no saving."""
     logbook = folder.checkpoint.logbook() if folder else tools.Logbook()
@@ -42,6 +43,8 @@ def run_generations(
         logbook.record(generation=generation, **algorithm.step(generation))
         if folder and (start := time.monotonic()) >= due:
             folder.save(algorithm.state(), logbook)
+            if on_checkpoint:
+                on_checkpoint()
             cost = time.monotonic() - start
             due = start + max(CHECKPOINT_SECONDS, WORK_PER_CHECKPOINT * cost)
         if on_generation:

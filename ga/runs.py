@@ -200,7 +200,8 @@ def open_run(
     """Lock `path` and start a run there, or with `resume` continue the one that it holds."""
     manifest = Manifest(kind=kind, settings=settings.model_dump(mode="json"), versions=_versions())
     with _locked(path):
-        if is_run(path):
+        # A start that failed before it saved anything leaves nothing to protect.
+        if is_run(path) and _contents(path) != ["run.json"]:
             _check_resumable(path, manifest, resume, may_change)
         for draft in path.glob(".*.[0-9]*.tmp"):
             draft.unlink()
@@ -213,7 +214,7 @@ def open_run(
 def _locked(path: Path) -> Iterator[None]:
     try:
         path.mkdir(parents=True, exist_ok=True)
-        if not is_run(path) and any(not file.name.startswith(".") for file in path.iterdir()):
+        if not is_run(path) and _contents(path):
             raise EvolevenError(f"{path} holds other files; choose a new or empty folder")
         held = FileLock(path / ".lock").acquire(LOCK_WAIT_SECONDS)
     except Timeout:
@@ -222,6 +223,10 @@ def _locked(path: Path) -> Iterator[None]:
         raise EvolevenError(f"cannot keep a run in {path}: {error.strerror}") from None
     with held:
         yield
+
+
+def _contents(path: Path) -> list[str]:
+    return [file.name for file in path.iterdir() if not file.name.startswith(".")]
 
 
 def _check_resumable(path: Path, new: Manifest, resume: bool, may_change: Collection[str]) -> None:

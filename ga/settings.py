@@ -46,13 +46,19 @@ def load_settings(
     """Flags that are not None override the file, which overrides a resumed run's settings."""
     in_file = read_toml(file) if file else {}
     given = {name: value for name, value in flags.items() if value is not None}
-    source = "settings" if not file else f"{file} with the other options" if given else file
-    return validated(model, _merged(_merged(recorded or {}, in_file), given), source)
+    return validated(model, merged(merged(recorded or {}, in_file), given), source_of(flags, file))
 
 
-def _merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    merged = dict(below)
+def source_of(flags: Mapping[str, Any], file: Path | None) -> str:
+    """Where an error in the settings is to be looked for."""
+    if file is None:
+        return "settings"
+    return f"{file} or the options" if any(it is not None for it in flags.values()) else str(file)
+
+
+def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    both = dict(below)
     for name, value in above.items():
-        nested = isinstance(value, Mapping) and isinstance(merged.get(name), Mapping)
-        merged[name] = _merged(merged[name], value) if nested else value
-    return merged
+        nested = isinstance(value, Mapping) and isinstance(both.get(name), Mapping)
+        both[name] = merged(both[name], value) if nested else value
+    return both

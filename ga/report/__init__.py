@@ -1,1 +1,22 @@
 """Reports on runs: groups and tests, figures, and the page that holds them."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from ga.report.groups import Group, group_runs
+from ga.report.page import Section, write_page
+from ga.report.sections import logbook_sections, score_sections, settings_section
+from ga.runs import Run
+
+
+def write_report(
+    runs: Sequence[Run],
+    page: Path,
+    game_sections: Callable[[Sequence[Group]], list[Section]] = logbook_sections,
+    figures: Path | None = None,
+    figure_format: str = "svg",
+) -> None:
+    groups = group_runs(runs)
+    title = f"Run {runs[0].path.resolve().name}" if len(runs) == 1 else f"{len(runs)} runs"
+    sections = [*score_sections(groups), *game_sections(groups), settings_section(groups)]
+    write_page(page, title, sections, figures, figure_format)

@@ -68,6 +68,14 @@ def settings_section(groups: Sequence[Group]) -> Section:
     return Section("settings", "Settings and versions", text, table=[["Name", "Value"], *rows])
 
 
+def score_sections(groups: Sequence[Group]) -> list[Section]:
+    """The comparison of groups, for runs whose results hold a `score` and a `score_name`."""
+    results = {group.label: [run.result or {} for run in group.runs] for group in groups}
+    scores = {label: [r["score"] for r in own if "score" in r] for label, own in results.items()}
+    names = (r["score_name"] for own in results.values() for r in own if "score_name" in r)
+    return comparison_sections(scores, next(names, "Score"))
+
+
 def logbook_sections(groups: Sequence[Group]) -> list[Section]:
     """A report drawn from the logbooks alone: fitness, and every other column of numbers."""
     last = [run.logbook[-1] for group in groups for run in group.runs if run.logbook]
