@@ -2,13 +2,16 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
 
 from agent.team import Team
+from evoleven_base.errors import EvolevenError
 from evoleven_base.seeds import derive_seed
+
+MAX_HALF_TIME = 3600
 
 ServerName = Literal["embedded", "rcssserver"]
 
@@ -25,8 +28,16 @@ Contestant = Team | OutsideTeam
 
 @dataclass(frozen=True)
 class Rules:
-    server: ServerName = "embedded"
+    server: MAX_HALF_TIME = 3600
+
+ServerName = "embedded"
     half_time: int = 300  # seconds of ten cycles each
+
+    def __post_init__(self) -> None:
+        if self.server not in get_args(ServerName):
+            raise EvolevenError(f"the server must be embedded or rcssserver, not {self.server!r}")
+        if not 1 <= self.half_time <= MAX_HALF_TIME:
+            raise EvolevenError(f"a half lasts 1 to {MAX_HALF_TIME} seconds, not {self.half_time}")
 
 
 class Fixture(NamedTuple):
@@ -46,8 +57,17 @@ class MatchJob:
     team: Contestant
     opponent: Contestant
     fixtures: tuple[Fixture, ...]
-    rules: Rules = Rules()
+    rules: Rules = field(default_factory=Rules)
     log_folder: Path | None = None
+
+    @property
+    def over_udp(self) -> bool:
+        outside = isinstance(self.team, OutsideTeam) or isinstance(self.opponent, OutsideTeam)
+        return outside or self.rules.server != "embedded"
+
+    def log_path(self, fixture: Fixture) -> Path | None:
+        name = f"{fixture.seed}-{'left' if fixture.left else 'right'}.rcg"
+        return self.log_folder / name if self.log_folder else None
 
 
 class SideStats(NamedTuple):

@@ -3,22 +3,21 @@
 import numpy as np
 
 from agent.modes import Mode
-from agent.percept import SLOTS
-from agent.pitch import PLAYERS
+from agent.pitch import PLAYERS, TEAM_SIZE
 from agent.vectors import resized, squared, unit
 from arena.engine.chance import uniform
 from arena.engine.state import HIT_BALL, HIT_PLAYER, NO_ONE, Game, Player
 from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import Lanes, bits, lanes, lowest_bit, store
+from evoleven_base.lanes import bits, lanes, lowest_bit, store
 
 MAX_PASSES = 10
 REBOUND = -0.1
 HAIR = 1e-10
 # Wider than any two players, by more than float32 can be out.
 NEAR = 0.61
-BALL_SLOT = PLAYERS
-# Empty slots are parked out of everyone's reach and sight, each in its own place.
+# Absent players are parked out of everyone's reach and sight, each in its own place.
 _PARKING = 1000.0
+_EVERYONE = (1 << PLAYERS) - 1
 
 
 @inlined
@@ -30,45 +29,42 @@ def note_place(game: Game, index: int) -> None:
 
 @inlined
 def finish_survey(game: Game) -> None:
-    game.x[BALL_SLOT] = np.float32(game.ball.pos.real)
-    game.y[BALL_SLOT] = np.float32(game.ball.pos.imag)
-    # The second copy lets a shifted load pair each slot with a later one, round the ring.
-    store(game.x[SLOTS:], lanes(game.x))
-    store(game.y[SLOTS:], lanes(game.y))
+    # With a second copy, a shifted load pairs each player with a later one, round the ring.
+    store(game.x[PLAYERS:], lanes(game.x))
+    store(game.y[PLAYERS:], lanes(game.y))
 
 
 @kernel
 def survey(game: Game) -> None:
     """Bring the vector copy of everyone's place up to date."""
-    for slot in range(SLOTS):
-        if slot < PLAYERS and game.players[slot].present:
-            note_place(game, slot)
-            game.sides[slot] = game.players[slot].side
+    for index in range(PLAYERS):
+        if game.players[index].present:
+            note_place(game, index)
+            game.sides[index] = game.players[index].side
         else:
-            game.x[slot] = _PARKING + slot
-            game.sides[slot] = 0
+            game.x[index] = _PARKING + index
+            game.sides[index] = 0
     finish_survey(game)
 
 
 @inlined
-def squared_distances(game: Game, pos: complex) -> Lanes:
-    """From every slot, as last surveyed."""
-    dx, dy = lanes(game.x) - pos.real, lanes(game.y) - pos.imag
-    return dx * dx + dy * dy
+def _near_ball(game: Game) -> int:
+    dx, dy = lanes(game.x) - game.ball.pos.real, lanes(game.y) - game.ball.pos.imag
+    return bits(dx * dx + dy * dy < NEAR * NEAR) & _EVERYONE
 
 
 @inlined
 def _near_pairs(game: Game, shift: int) -> int:
     dx = lanes(game.x) - lanes(game.x[shift:])
     dy = lanes(game.y) - lanes(game.y[shift:])
-    return bits(dx * dx + dy * dy < NEAR * NEAR)
+    return bits(dx * dx + dy * dy < NEAR * NEAR) & _EVERYONE
 
 
 @inlined
 def anything_near(game: Game) -> bool:
     """False rules out every collision."""
-    near = 0
-    for shift in range(1, SLOTS // 2 + 1):
+    near = _near_ball(game)
+    for shift in range(1, TEAM_SIZE + 1):
         near |= _near_pairs(game, shift)
     return near != 0
 
@@ -76,7 +72,7 @@ def anything_near(game: Game) -> bool:
 @kernel
 def touching_ball(game: Game) -> int:
     """A bit for each player who overlaps the ball."""
-    near = bits(squared_distances(game, game.ball.pos) < NEAR * NEAR) & ~(1 << BALL_SLOT)
+    near = _near_ball(game)
     touching = 0
     while near:
         index = lowest_bit(near)
@@ -124,14 +120,13 @@ def _push_from_ball(game: Game, touching: int) -> complex:
 @kernel
 def _push_players(game: Game) -> int:
     pushed = 0
-    for shift in range(1, SLOTS // 2 + 1):
+    for shift in range(1, TEAM_SIZE + 1):
         near = _near_pairs(game, shift)
         while near:
             first = lowest_bit(near)
             near &= near - 1
-            second = (first + shift) % SLOTS
-            met_already = 2 * shift == SLOTS and second < first
-            if max(first, second) >= PLAYERS or met_already:
+            second = (first + shift) % PLAYERS
+            if shift == TEAM_SIZE and second < first:  # half way round, each pair meets twice
                 continue
             a, b = game.players[first], game.players[second]
             contact = a.kind.player_size + b.kind.player_size

@@ -1,0 +1,168 @@
+"""Turning percepts into beliefs about the player and the ball."""
+
+import math
+
+from agent.command import Verb
+from agent.crowd import CONE_COSINES, remember_players, size_up_crowd
+from agent.modes import Mode
+from agent.percept import Percept
+from agent.physics import kick_awkwardness, kick_reach, turn_inertia
+from agent.vectors import capped, clamp, dot, length, seen_from, squared, unit
+from agent.world import NEVER, BallTrack, World
+from evoleven_base.jit import inlined, kernel
+
+BALL_MEMORY_CYCLES = 10
+FEEL_MEMORY_CYCLES = 2
+KICK_MARGIN = 0.04
+# Beyond this many variances, a sighting means that someone has kicked the ball.
+SURPRISE = 12.0
+KICK_VARIANCE = 1.0
+# A ball this close is tracked relative to the player, whose own place jitters more than it does.
+CLOSE = 5.0
+
+
+@inlined
+def _track_self(world: World, percept: Percept) -> complex:
+    """Returns how far the flags moved the player from where they reckoned to be."""
+    me, orders = world.me, world.orders
+    if orders.neck_turn != 0.0 or abs(me.neck - percept.neck) > 1.5:
+        # The server truncates the neck's angle, so trust our own sum while it agrees.
+        neck = clamp(me.neck + orders.neck_turn, -world.server.maxneckang, world.server.maxneckang)
+        me.neck = neck if abs(neck - percept.neck) <= 1.5 else percept.neck
+        me.gaze = unit(me.neck)
+    if percept.saw and percept.located:
+        me.facing = seen_from(percept.face, me.gaze)
+    elif orders.verb == Verb.TURN:
+        me.facing *= unit(orders.angle / turn_inertia(world.kind, length(me.vel)))
+    me.vel = percept.velocity * me.facing * me.gaze
+    me.pos += me.vel * (1.0 / world.kind.player_decay)
+    me.stamina, me.effort = percept.stamina, percept.effort
+    me.stamina_reserve, me.frozen = percept.stamina_reserve, percept.frozen
+    if not (percept.saw and percept.located):
+        return 0j
+    correction = percept.pos - me.pos
+    me.pos = percept.pos
+    return correction
+
+
+@kernel
+def _allow_for_own_kick(world: World) -> None:
+    me, ball, orders = world.me, world.ball, world.orders
+    offset = seen_from(ball.pos - me.pos, me.facing)
+    rate = world.kind.kick_power_rate * (1.0 - kick_awkwardness(world.server, world.kind, offset))
+    push = me.facing * unit(orders.angle) * (orders.power * rate)
+    ball.vel = capped(ball.vel + push, world.server.ball_speed_max)
+    ball.vel_variance += (0.04 * length(push)) ** 2
+    ball.last_near_mate = True
+
+
+@inlined
+def _roll_ball(world: World) -> None:
+    ball, decay = world.ball, world.server.ball_decay
+    ball.vel_variance += squared(ball.vel) * (world.server.ball_rand**2 / 6) + 1e-5
+    ball.pos_variance += 2.0 * ball.covariance + ball.vel_variance
+    ball.covariance = decay * (ball.covariance + ball.vel_variance)
+    ball.vel_variance *= decay * decay
+    ball.pos += ball.vel
+    ball.vel *= decay
+    ball.age += 1
+
+
+@inlined
+def _weigh_velocity(ball: BallTrack, measured: complex, variance: float) -> None:
+    surprise = measured - ball.vel
+    if squared(surprise) > SURPRISE * (ball.vel_variance + variance):
+        ball.vel_variance += KICK_VARIANCE
+        ball.pos_variance += KICK_VARIANCE
+    scale = 1.0 / (ball.vel_variance + variance)
+    ball.pos += surprise * (ball.covariance * scale)
+    ball.vel += surprise * (ball.vel_variance * scale)
+    ball.pos_variance -= ball.covariance**2 * scale
+    ball.covariance *= variance * scale
+    ball.vel_variance *= variance * scale
+
+
+@inlined
+def _weigh_place(ball: BallTrack, measured: complex, variance: float, saw_move: bool) -> None:
+    surprise = measured - ball.pos
+    if squared(surprise) > SURPRISE * (ball.pos_variance + variance):
+        ball.pos_variance += KICK_VARIANCE * ball.age**2 + squared(surprise) * saw_move
+        if not saw_move:
+            ball.covariance += KICK_VARIANCE * ball.age
+            ball.vel_variance += KICK_VARIANCE
+    scale = 1.0 / (ball.pos_variance + variance)
+    ball.pos += surprise * (ball.pos_variance * scale)
+    ball.vel += surprise * (ball.covariance * scale)
+    ball.vel_variance -= ball.covariance**2 * scale
+    ball.covariance *= variance * scale
+    ball.pos_variance *= variance * scale
+
+
+@inlined
+def _see_ball(world: World, percept: Percept, face: complex) -> None:
+    me, ball = world.me, world.ball
+    place, distance = me.pos + percept.ball_offset * face, length(percept.ball_offset)
+    # These follow from the steps in which the server reports distances and their change.
+    place_variance, speed_variance = (0.025 * distance + 0.02) ** 2, (0.005 * distance + 0.015) ** 2
+    if not ball.known:
+        ball.pos, ball.vel = place, 0j
+        ball.pos_variance, ball.covariance, ball.vel_variance = place_variance, 0.0, KICK_VARIANCE
+    if percept.saw_ball_move:
+        _weigh_velocity(ball, me.vel + percept.ball_velocity * face, speed_variance)
+    _weigh_place(ball, place, place_variance, percept.saw_ball_move)
+    ball.vel = capped(ball.vel, world.server.ball_speed_max)
+    ball.age = 0
+
+
+@inlined
+def _should_have_seen_ball(world: World, face: complex) -> bool:
+    offset = world.ball.pos - world.me.pos
+    distance = length(offset)
+    well_inside = dot(offset, face) > (CONE_COSINES[world.view_width] + 0.1) * distance
+    return well_inside or distance < world.server.visible_distance - 0.5
+
+
+@inlined
+def _track_mode(world: World, percept: Percept) -> None:
+    if percept.mode != world.mode or percept.mode_side != world.mode_side:
+        world.mode, world.mode_side, world.mode_since = percept.mode, percept.mode_side, world.steps
+        world.goalie_holds_ball = False
+        if world.mode != Mode.PLAY_ON:
+            world.took_restart_at = -NEVER
+            world.ball.vel, world.ball.pos_variance = 0j, 100.0
+    if percept.caught_ball:
+        world.goalie_holds_ball = world.mode == Mode.FREE_KICK
+
+
+@inlined
+def update_beliefs(world: World, percept: Percept) -> None:
+    """`world.orders` must still hold what was sent in the last cycle."""
+    me, ball = world.me, world.ball
+    world.steps += 1
+    world.time, world.view_width = percept.time, percept.view_width
+    if world.orders.verb == Verb.KICK and ball.kickable:
+        _allow_for_own_kick(world)
+    correction = _track_self(world, percept)
+    _roll_ball(world)
+    _track_mode(world, percept)
+    if percept.hit_ball:
+        ball.vel *= -0.1
+        ball.pos_variance, ball.covariance, ball.vel_variance = 0.1, 0.0, 0.01
+    if percept.saw:
+        face = me.facing * me.gaze
+        if ball.distance < CLOSE:
+            ball.pos += correction
+        if percept.saw_ball:
+            _see_ball(world, percept, face)
+        elif _should_have_seen_ball(world, face):
+            ball.age += BALL_MEMORY_CYCLES
+        if world.mode != Mode.PLAY_ON and world.mode != Mode.GOAL_KICK:
+            ball.vel = 0j
+        remember_players(world, percept.others, face)
+        size_up_crowd(world)
+        world.saw_at = world.steps
+        world.sights += 1
+    ball.known = ball.age <= BALL_MEMORY_CYCLES
+    ball.distance = math.sqrt(squared(ball.pos - me.pos))
+    within_reach = ball.distance < kick_reach(world.server, world.kind) - KICK_MARGIN
+    ball.kickable = within_reach & (ball.age <= FEEL_MEMORY_CYCLES)

@@ -1,0 +1,1 @@
+"""Skills: functions from what a player believes to a command."""

@@ -1,0 +1,50 @@
+"""The head: how wide to see, and where to look."""
+
+import numpy as np
+
+from agent.command import Verb
+from agent.percept import DEGREES_PER_VIEW_WIDTH, NARROW, NORMAL, WIDE
+from agent.physics import turn_inertia
+from agent.vectors import clamp, direction, length, seen_from, squared, wrap
+from agent.world import World
+from evoleven_base.jit import inlined
+
+NARROW_WITHIN = 4.0
+NORMAL_WITHIN = 16.0
+# The ball is felt this close wherever the head points, which frees it to look for players.
+FELT_WITHIN = 2.0
+EDGE_MARGIN = 25.0
+SCAN = np.array([0.0, 55.0, 0.0, -55.0, 90.0, -90.0])
+
+
+@inlined
+def _wanted_neck(world: World, view_width: int) -> float:
+    me, ball, orders = world.me, world.ball, world.orders
+    if not ball.known:
+        return world.server.maxneckang * (1 - 2 * (world.sights & 1))
+    offset = ball.pos + ball.vel - me.pos - me.vel
+    if squared(offset) < FELT_WITHIN**2 and squared(ball.vel) < 1.0 and world.number != 1:
+        return SCAN[world.sights % len(SCAN)]
+    if orders.verb == Verb.KICK:
+        return orders.angle
+    angle = direction(seen_from(offset, me.facing))
+    if orders.verb == Verb.TURN:
+        angle = wrap(angle - orders.angle / turn_inertia(world.kind, length(me.vel)))
+    # Keep the ball near one edge of the cone and then the other, to see more of the pitch.
+    glance = DEGREES_PER_VIEW_WIDTH / 2 * view_width - EDGE_MARGIN
+    return angle + (glance if world.sights & 1 else -glance)
+
+
+@inlined
+def direct_gaze(world: World) -> None:
+    """Complete the orders. The neck turns only before a sight, since nothing else needs it."""
+    ball, orders = world.ball, world.orders
+    distance = ball.distance * (0.5 if world.number == 1 else 1.0)
+    view_width = NARROW if distance < NARROW_WITHIN else NORMAL
+    if distance > NORMAL_WITHIN or not ball.known:
+        view_width = WIDE
+    orders.view_width, orders.neck_turn = view_width, 0.0
+    if world.steps + 1 - world.saw_at >= view_width:
+        limit = world.server.maxneckang
+        neck = clamp(_wanted_neck(world, view_width), -limit, limit)
+        orders.neck_turn = np.rint(neck - world.me.neck)

@@ -1,0 +1,36 @@
+"""Playing a job, wherever it has to be played."""
+
+from agent.hooks import hooks_for
+from agent.team import Team
+from arena.embedded import EmbeddedMatch, compiled_loop
+from arena.job import Fixture, MatchJob, MatchResult, Outcome
+
+ATTEMPTS = 3
+
+
+def prepare(job: MatchJob) -> None:
+    """Compile what the job needs, so that workers find it ready instead of each compiling it."""
+    for team in (job.team, job.opponent):
+        if isinstance(team, Team):
+            hooks_for(team)
+    if not job.over_udp:
+        compiled_loop()
+
+
+def play_job(job: MatchJob) -> list[Outcome]:
+    if job.log_folder:
+        job.log_folder.mkdir(parents=True, exist_ok=True)
+    return [_play(job, fixture) for fixture in job.fixtures]
+
+
+def _play(job: MatchJob, fixture: Fixture) -> Outcome:
+    if not job.over_udp:
+        assert isinstance(job.team, Team) and isinstance(job.opponent, Team)
+        return EmbeddedMatch(job.team, job.opponent, fixture, job.rules).play(job.log_path(fixture))
+    from arena.launch import play_on_server  # type: ignore[attr-defined]
+
+    for _ in range(ATTEMPTS):
+        outcome: Outcome = play_on_server(job, fixture)
+        if isinstance(outcome, MatchResult):
+            break
+    return outcome

@@ -1,0 +1,76 @@
+"""A team's record over some games, with 95% intervals."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from math import sqrt
+from statistics import fmean, stdev
+from typing import Any, Self
+
+from scipy.special import ndtri, stdtrit
+
+from arena.job import MatchResult
+
+UPPER_QUANTILE = 0.975
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Record:
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    goals_for: int
+    goals_against: int
+    win_rate: float
+    win_rate_interval: Interval  # Wilson's
+    goal_difference: float  # a game
+    goal_difference_interval: Interval | None  # Student's; one game gives none
+
+    @classmethod
+    def of(cls, results: Iterable[MatchResult]) -> Self:
+        scores = [(result.team.goals, result.opponent.goals) for result in results]
+        margins = [ours - theirs for ours, theirs in scores]
+        wins, games = sum(margin > 0 for margin in margins), len(scores)
+        return cls(
+            games=games,
+            wins=wins,
+            draws=margins.count(0),
+            losses=sum(margin < 0 for margin in margins),
+            goals_for=sum(ours for ours, _ in scores),
+            goals_against=sum(theirs for _, theirs in scores),
+            win_rate=wins / games,
+            win_rate_interval=_wilson_interval(wins, games),
+            goal_difference=fmean(margins),
+            goal_difference_interval=_mean_interval(margins) if games > 1 else None,
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        text = (
+            f"won {self.wins}, drew {self.draws}, lost {self.losses}; "
+            f"goals {self.goals_for}-{self.goals_against}"
+        )
+        if self.goal_difference_interval is None:
+            return text
+        low, high = self.win_rate_interval
+        worst, best = self.goal_difference_interval
+        return (
+            f"{text}\nwins {self.win_rate:.0%} (95% interval {low:.0%} to {high:.0%}), "
+            f"goal difference {self.goal_difference:+.2f} a game ({worst:+.2f} to {best:+.2f})"
+        )
+
+
+def _wilson_interval(successes: int, trials: int) -> Interval:
+    z = float(ndtri(UPPER_QUANTILE))
+    centre = (successes + z * z / 2) / (trials + z * z)
+    half = z * sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def _mean_interval(values: list[int]) -> Interval:
+    half = float(stdtrit(len(values) - 1, UPPER_QUANTILE)) * stdev(values) / sqrt(len(values))
+    return fmean(values) - half, fmean(values) + half
