@@ -28,9 +28,7 @@ Contestant = Team | OutsideTeam
 
 @dataclass(frozen=True)
 class Rules:
-    server: MAX_HALF_TIME = 3600
-
-ServerName = "embedded"
+    server: ServerName = "embedded"
     half_time: int = 300  # seconds of ten cycles each
 
     def __post_init__(self) -> None:
