@@ -13,8 +13,8 @@ from agent import pitch
 from agent.formation import Formation, Lineup
 from agent.positioning import positioning_of, required_place
 from agent.table import ROLES
-from arena.outputs import MAKER, write_generated
 from evoleven_base.errors import EvolevenError
+from evoleven_base.outputs import MAKER, write_generated
 
 FORMATS = ("png", "svg")
 

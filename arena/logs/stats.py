@@ -12,8 +12,8 @@ from agent.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
 from arena.job import SideStats
 from arena.logs.events import SUFFIXES, Events, find_events
 from arena.logs.game_log import GameLog, State
-from arena.outputs import printable
 from arena.tally import Tally, add_frame, side_stats
+from evoleven_base.outputs import printable
 from evoleven_base.records import new
 
 RESTARTS = tuple(mode.name.lower() for mode in Mode if is_restart(mode))

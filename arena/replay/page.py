@@ -12,7 +12,7 @@ from agent import pitch
 from arena.logs.game_log import GameLog, State
 from arena.logs.reader import read_log
 from arena.logs.stats import comparison, log_stats
-from arena.outputs import MAKER, write_generated
+from evoleven_base.outputs import MAKER, write_generated
 
 STEPS_PER_METRE = 50
 

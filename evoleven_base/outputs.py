@@ -14,10 +14,14 @@ def printable(text: str) -> str:
 
 
 def write_generated(path: Path, content: str | bytes) -> None:
-    """Replaces only an empty file, or an earlier page or picture of ours."""
+    check_replaceable(path)
+    write_atomically(path, content)
+
+
+def check_replaceable(path: Path) -> None:
+    """Only an empty file, or an earlier page or picture of ours, may be replaced."""
     if path.exists() and not _is_replaceable(path):
         raise EvolevenError(f"{path} exists and Evoleven did not draw it; choose another name")
-    write_atomically(path, content)
 
 
 def _is_replaceable(path: Path) -> bool:
