@@ -42,8 +42,15 @@ class Addition:
         return self.function.__name__.lower()
 
     def __str__(self) -> str:
-        code = self.function.__code__
-        return f"{code.co_filename}:{code.co_firstlineno}: {self.kind} {self.function.__name__}"
+        return whereabouts(self.function, self.kind)
+
+
+def whereabouts(function: Callable[..., Any], kind: str) -> str:
+    """The start of a message about a user's function."""
+    if not isfunction(function):
+        return f"{kind} {function!r}"
+    code = function.__code__
+    return f"{code.co_filename}:{code.co_firstlineno}: {kind} {function.__name__}"
 
 
 def _mark(kind: Kind, function: Function, values: tuple[str, ...] = ()) -> Function:

@@ -1,11 +1,16 @@
 """How users' features and actions enter compiled code, without that being compiled again."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numba
 from numba import types
+from numba.core import cgutils
+from numba.core.typing import signature
+from numba.extending import intrinsic
 
 from agent.command import Command, wait
+from agent.table import ACTION_NAMES, FEATURES
 from agent.team import Team
 from agent.world import World
 from evoleven_base.jit import entry_point
@@ -29,4 +34,34 @@ def _no_actions(world: World, action: int) -> Command:
 
 def hooks_for(team: Team) -> tuple[Any, Any]:
     """The team's feature hook and action hook."""
-    return _no_features, _no_actions
+    features = tuple(each.name for each in team.features if each not in FEATURES)
+    actions = team.actions[len(ACTION_NAMES) :]
+    if not (features or actions):
+        return _no_features, _no_actions
+
+    from agent.user_code.compose import compiled_hook
+
+    return (
+        compiled_hook(team.modules, "feature", features, FEATURE_HOOK.signature),
+        compiled_hook(team.modules, "action", actions, ACTION_HOOK.signature),
+    )
+
+
+def address_of(hook: Any, kind: Any) -> int:
+    """A hook takes longer to pass from Python than a player takes to think. This does not."""
+    hook.compile(kind.signature)
+    compiled = hook.overloads[kind.signature.args]
+    return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+
+
+def _hook_at(kind: Any) -> Callable[[int], Any]:
+    def build(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        hook = cgutils.create_struct_proxy(kind)(context, builder)
+        hook.jit_addr = builder.inttoptr(arguments[0], cgutils.voidptr_t)
+        return hook._getvalue()
+
+    return intrinsic(lambda typing, address: (signature(kind, types.int64), build))
+
+
+feature_hook_at = _hook_at(FEATURE_HOOK)
+action_hook_at = _hook_at(ACTION_HOOK)

@@ -13,6 +13,7 @@ import numpy as np
 
 from agent.flags import LINES
 from agent.protocol.reports import FIRST_LINE, FLAG, LINE, Seen, Sight
+from agent.vectors import unit
 from evoleven_base.jit import inlined, kernel
 from evoleven_base.records import Array, Record
 
@@ -44,7 +45,7 @@ class Fit(Record):
 
 @inlined
 def bearing(seen: Seen) -> complex:
-    return cmath.rect(1.0, math.radians(seen.direction))
+    return unit(seen.direction)
 
 
 @inlined

@@ -2,13 +2,13 @@
 
 import cmath
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 from agent.flags import flags
 from agent.localise import Fit, bearing, localise
 from agent.params import ServerParams
 from agent.percept import EMPTY, MATE, RIVAL, SLOTS, STRANGER, Percept
-from agent.pitch import TEAM_SIZE
+from agent.pitch import LEFT, TEAM_SIZE
 from agent.protocol.reports import (
     BALL,
     COUNTED,
@@ -22,7 +22,7 @@ from agent.protocol.reports import (
 )
 from agent.protocol.tokens import key_of
 from evoleven_base.jit import entry_point, inlined, kernel
-from evoleven_base.records import Array, Record, new
+from evoleven_base.records import Array, Record, new_array
 
 # What `feel` and `look` return in place of a time.
 MALFORMED = -1
@@ -43,10 +43,21 @@ class Senses(Record):
     fit: Fit
 
 
-def new_senses(name: str, side: int, goal_width: float = ServerParams.goal_width) -> Senses:
-    senses = new(Senses, team=key_of(name), side=side)
+def new_senses(name: str) -> Array[Senses]:
+    """In an array of one, which passes into compiled code twenty times faster than a record."""
+    box = new_array(Senses, 1)
+    box[0].team = key_of(name)
+    set_pitch(box[0], LEFT, ServerParams.goal_width)
+    return box
+
+
+def percepts_in(box: Any) -> Array[Percept]:
+    return box["percept"]
+
+
+def set_pitch(senses: Senses, side: int, goal_width: float) -> None:
+    senses.side = side
     senses.fit.places[:] = list(flags(goal_width).values())
-    return senses
 
 
 @inlined
@@ -56,8 +67,9 @@ def _untruncated(degrees: float) -> float:
 
 
 @entry_point
-def feel(data: bytes, senses: Senses) -> int:
+def feel(data: bytes, box: Array[Senses]) -> int:
     """Start a cycle with its `sense_body`, and return its time."""
+    senses = box[0]
     body, percept = senses.body, senses.percept
     if not scan_body(data, body):
         return MALFORMED
@@ -111,8 +123,9 @@ def _note_player(senses: Senses, seen: Seen) -> None:
 
 
 @entry_point
-def look(data: bytes, senses: Senses) -> int:
+def look(data: bytes, box: Array[Senses]) -> int:
     """Add a `see` to its cycle's percept, and return its time."""
+    senses = box[0]
     sight, percept = senses.sight, senses.percept
     if not scan_sight(data, sight):
         return MALFORMED

@@ -62,6 +62,8 @@ class Team:
         # Compiled code checks no bounds, so no team may exist that would send it astray.
         if self.features[:4] != FEATURES[:4] or self.actions[: len(ACTION_NAMES)] != ACTION_NAMES:
             raise EvolevenError("a team's features and actions must start with the built-in ones")
+        if any(feature in FEATURES for feature in self.features[5:]):
+            raise EvolevenError("the built-in features must come before all others")
         if self.cells > MAX_CELLS:
             raise EvolevenError(f"the features give {self.cells} cells; the limit is {MAX_CELLS}")
         if len(self.tables) not in (1, len(ROLES)):

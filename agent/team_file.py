@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from math import prod
 from pathlib import Path
@@ -50,8 +51,10 @@ def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Te
         return spec
     if isinstance(spec, str) and spec in BUILTIN_TEAMS:
         return builtin_team(spec)
+    if isinstance(spec, str) and spec.startswith("exec:"):
+        raise EvolevenError(f"{spec!r} is an outside team; give a built-in name or a team file")
     path = Path(spec).expanduser()
-    if (path / "best.json").is_file():
+    if path.is_dir():
         path /= "best.json"
     elif not path.exists() and not path.suffix and len(path.parts) < 2:
         hint = suggestion(str(spec).lower(), BUILTIN_TEAMS)
@@ -61,11 +64,18 @@ def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Te
 
 def save_team(team: Team, path: str | Path) -> None:
     """Write the team to `path`, replacing whatever is there."""
-    text = json.dumps(team_to_json(team), indent=2, ensure_ascii=False)
-    # A list of words or of places reads best on one line. Strings hold no raw line break.
-    places = r"\[\n(?:\s*\[\n[^\[\]{}]*\],?\n)+\s*\]|\[\n[^\[\]{}]*\n\s*\]"
-    text = re.sub(places, lambda it: json.dumps(json.loads(it[0]), ensure_ascii=False), text)
-    write_atomically(Path(path), text + "\n")
+    write_atomically(Path(path).expanduser(), _laid_out(team_to_json(team)) + "\n")
+
+
+def _laid_out(value: Any, indent: str = "") -> str:
+    """JSON with a line for each member of an object, and lists of words or places on one line."""
+    inner = indent + "  "
+    if isinstance(value, dict):
+        members = (f"{inner}{_laid_out(k)}: {_laid_out(v, inner)}" for k, v in value.items())
+        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "[\n" + ",\n".join(inner + _laid_out(v, inner) for v in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)
 
 
 def team_to_json(team: Team) -> dict[str, Any]:
@@ -128,6 +138,10 @@ def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
 def _check_defined(
     features: Sequence[Feature], actions: Sequence[str], extension: Extension, needed: list[str]
 ) -> None:
+    for names in ([each.name for each in features], actions):
+        for name, count in Counter(names).most_common(1):
+            if count > 1:
+                raise EvolevenError(f"{name!r} is named twice")
     known = {each.name: each.values for each in FEATURES + extension.features}
     missing = [f"feature {each.name!r}" for each in features if each.name not in known]
     missing += [f"action {a!r}" for a in actions if a not in ACTION_NAMES + extension.actions]

@@ -1,5 +1,10 @@
 # lazy_loader reads this file, and understands relative imports only.
 # ruff: noqa: TID252
+from . import skills as skills
+from .api.connecting import PlainTeam as PlainTeam
+from .api.connecting import TeamReport as TeamReport
+from .api.connecting import connect as connect
+from .api.connecting import export_team as export_team
 from .api.errors import EvolevenError as EvolevenError
 from .api.extending import action as action
 from .api.extending import feature as feature

@@ -5,6 +5,7 @@ import unicodedata
 
 from agent.command import Verb
 from agent.percept import NARROW, NORMAL, WIDE
+from evoleven_base.errors import EvolevenError
 
 PROTOCOL_VERSION = 18
 MAX_NAME_LENGTH = 15
@@ -14,7 +15,7 @@ DONE = b"(done)\0"
 BYE = b"(bye)\0"
 
 # No meaningful argument comes near this, and larger ones would lengthen the text without end.
-_LARGEST = 1e6
+LARGEST_ARGUMENT = 1e6
 _BODY_FORMS = {
     Verb.WAIT.value: (b"", slice(0)),
     Verb.DASH.value: (b"(dash %.2f %.2f)", slice(0, 2)),
@@ -37,17 +38,26 @@ def wire_name(name: str) -> str:
     return "_".join(re.findall(r"[A-Za-z0-9+-]+", plain))[:MAX_NAME_LENGTH] or "Evoleven"
 
 
+def checked_name(name: str) -> str:
+    if not re.fullmatch(rf"[A-Za-z0-9_.+-]{{1,{MAX_NAME_LENGTH}}}", name):
+        raise EvolevenError(
+            f"the server would refuse the name {name!r}: it takes up to {MAX_NAME_LENGTH} "
+            f"letters, digits and _.+-, such as {wire_name(name)}"
+        )
+    return name
+
+
 def init_text(name: str, goalie: bool) -> bytes:
     return f"(init {name} (version {PROTOCOL_VERSION}){' (goalie)' * goalie})\0".encode()
 
 
 def body_text(verb: int, power: float, angle: float, place: complex) -> bytes:
     """Nothing, if the command is to wait or holds a number that must not be sent."""
-    if not abs(power) + abs(angle) + abs(place.real) + abs(place.imag) < _LARGEST:
+    if not abs(power) + abs(angle) + abs(place.real) + abs(place.imag) < LARGEST_ARGUMENT:
         return b""
     form, arguments = _BODY_FORMS[verb]
     return form % (power, angle, place.real, place.imag)[arguments]
 
 
 def neck_text(moment: float) -> bytes:
-    return b"(turn_neck %.2f)" % (moment if abs(moment) < _LARGEST else 0.0)
+    return b"(turn_neck %.2f)" % (moment if abs(moment) < LARGEST_ARGUMENT else 0.0)

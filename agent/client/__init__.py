@@ -1,0 +1,11 @@
+"""A team on rcssserver: eleven players in one process, each with a UDP socket of their own.
+
+The players share the server's set-up and their error counts, and nothing that they see or hear
+of the game.
+"""
+
+from agent.client.minds import PlainTeam, PlayerFunction, prepare
+from agent.client.network import play_team, run
+from agent.client.report import TeamReport
+
+__all__ = ["PlainTeam", "PlayerFunction", "TeamReport", "play_team", "prepare", "run"]

@@ -1,0 +1,66 @@
+"""How a team's time on a server went."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+from agent.client.player import Player
+from agent.client.setup import Setup
+from agent.command import Verb
+from agent.modes import Mode
+from agent.protocol.reports import COUNTED
+
+# A player who has heard nothing of this many last cycles is no longer with us.
+_LOST_AFTER = 20
+
+
+@dataclass(frozen=True)
+class TeamReport:
+    """Counts are totals over the eleven players."""
+
+    name: str
+    side: int  # 1 for the left, -1 for the right
+    finished: bool  # the referee called time over
+    time: int  # the last cycle
+    goals_for: int
+    goals_against: int
+    lost_players: tuple[int, ...]  # that the server stopped talking to, other than by a red card
+    sent: dict[str, int]
+    executed: dict[str, int]  # by the server's count, which leaves out kicks and catches that miss
+    missed_cycles: int  # in which the server had no orders from a player
+    bad_messages: int  # malformed, or from a stranger
+    errors: dict[str, int]  # the server's complaints, by their text
+    visits: NDArray[np.int64] = field(compare=False, repr=False)  # by role and cell
+
+    @property
+    def server_errors(self) -> int:
+        return sum(self.errors.values())
+
+
+def report_on(setup: Setup, players: Sequence[Player]) -> TeamReport:
+    time = max(player.time for player in players)
+    sent_off = {n for each in players for side, n in each.game.sent_off if side == setup.side}
+    silent = {player.number for player in players if player.time < time - _LOST_AFTER}
+    sent: Counter[str] = Counter()
+    for player in players:
+        sent.update({Verb(verb).name.lower(): n for verb, n in player.verbs_sent.items()})
+        sent.update(turn_neck=player.cycles_acted, change_view=player.views_sent)
+    executed = np.sum([player.senses.executed[:] for player in players], axis=0)
+    return TeamReport(
+        name=setup.name,
+        side=setup.side,
+        finished=any(player.game.mode == Mode.TIME_OVER for player in players),
+        time=time,
+        goals_for=max(player.game.goals.get(setup.side, 0) for player in players),
+        goals_against=max(player.game.goals.get(-setup.side, 0) for player in players),
+        lost_players=tuple(sorted(silent - sent_off)),
+        sent={name: sent[name] for name in COUNTED},
+        executed=dict(zip(COUNTED, executed.tolist(), strict=True)),
+        missed_cycles=sum(int(player.senses.missed_cycles) for player in players),
+        bad_messages=sum(player.bad_messages for player in players),
+        errors=dict(sum((player.server_errors for player in players), Counter())),
+        visits=np.sum([player.mind.visits() for player in players], axis=0),
+    )

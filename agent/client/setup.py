@@ -1,0 +1,57 @@
+"""What the server tells all eleven players alike, so that one lost datagram costs nothing."""
+
+from collections.abc import Mapping
+
+from agent.params import PlayerType, ServerParams
+from agent.pitch import NOBODY
+from agent.protocol.events import ServerParameters, TypeAssigned, TypeDefined
+from evoleven_base.records import Kind, new
+
+_LARGEST_PARAMETER = 1e9
+
+
+class Setup:
+    """`revision` goes up at every change, which tells each player to read it again."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.side = NOBODY
+        self.revision = 0
+        self.server = new(ServerParams)
+        self._values: Mapping[str, float] = {}
+        self._types: dict[int, Mapping[str, float]] = {}
+        self._assigned: dict[int, int] = {}
+
+    @property
+    def synch_mode(self) -> bool:
+        return bool(self._values.get("synch_mode"))
+
+    @property
+    def see_patience(self) -> float:
+        """Seconds after `sense_body` at which to give up on a `see` that was due."""
+        step = self._values.get("simulator_step", 100)
+        return min(self._values.get("synch_see_offset", 0) + 0.4 * step, 0.8 * step) / 1000
+
+    def type_of(self, number: int) -> PlayerType:
+        return _filled(PlayerType, self._types.get(self._assigned.get(number, 0), self._values))
+
+    def take_side(self, side: int) -> None:
+        self.side = side
+        self.revision += 1
+
+    def learn(self, event: ServerParameters | TypeDefined | TypeAssigned) -> None:
+        match event:
+            case ServerParameters(values):
+                self._values = values
+                self.server = _filled(ServerParams, values)
+            case TypeDefined(type_id, values):
+                self._types[type_id] = values
+            case TypeAssigned(number, type_id):
+                self._assigned[number] = type_id
+        self.revision += 1
+
+
+def _filled(kind: type[Kind], values: Mapping[str, float]) -> Kind:
+    names = kind.__annotations__
+    sane = (name for name in names if name in values and abs(values[name]) < _LARGEST_PARAMETER)
+    return new(kind, **{name: values[name] for name in sane})

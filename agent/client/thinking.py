@@ -1,0 +1,62 @@
+"""The compiled steps of a cycle, as Python calls them. Records come in arrays of one."""
+
+from typing import Annotated
+
+from agent.command import Command, wait
+from agent.hooks import action_hook_at, feature_hook_at
+from agent.mind import hand_coded_command, is_hand_coded, obey, observe, think
+from agent.percept import Percept
+from agent.playbook import Playbook
+from agent.team import MAX_CELLS
+from agent.world import NOT_CONSULTED, World
+from evoleven_base.jit import entry_point, inlined
+from evoleven_base.records import Array, Record
+
+# The body command, the neck's turn, and the new view width or else 0
+Decision = tuple[int, float, float, complex, float, int]
+
+
+class Seat(Record):
+    world: World
+    visits: Annotated[Array[int], MAX_CELLS]
+
+
+@inlined
+def _decision(world: World, percept: Percept) -> Decision:
+    orders = world.orders
+    if percept.frozen:
+        orders.verb = wait().verb  # the server would ignore any other
+    new_view = orders.view_width if orders.view_width != world.view_width else 0
+    return orders.verb, orders.power, orders.angle, orders.place, orders.neck_turn, new_view
+
+
+@entry_point
+def decide_by_table(
+    seats: Array[Seat],
+    percepts: Array[Percept],
+    playbooks: Array[Playbook],
+    feature_hook: int,
+    action_hook: int,
+) -> Decision:
+    seat, world = seats[0], seats[0].world
+    features = feature_hook_at(feature_hook)
+    think(world, percepts[0], playbooks[0], features, action_hook_at(action_hook))
+    if world.cell != NOT_CONSULTED:
+        seat.visits[world.cell] += 1
+    return _decision(world, percepts[0])
+
+
+@entry_point
+def take_in(seats: Array[Seat], percepts: Array[Percept], playbooks: Array[Playbook]) -> bool:
+    """Update the world, and say whether this cycle's command is a hand-coded one."""
+    observe(seats[0].world, percepts[0], playbooks[0])
+    return is_hand_coded(seats[0].world)
+
+
+@entry_point
+def carry_out(
+    seats: Array[Seat], percepts: Array[Percept], by_hand: bool, command: Command
+) -> Decision:
+    world = seats[0].world
+    obey(world, hand_coded_command(world) if by_hand else command)
+    return _decision(world, percepts[0])

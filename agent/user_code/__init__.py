@@ -1,0 +1,1 @@
+"""Compiling users' functions into hooks, and explaining their mistakes."""

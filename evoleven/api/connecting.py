@@ -1,0 +1,41 @@
+"""Putting a team on a server that is already running, here or through someone else's runner."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from agent import export
+from agent.client import PlainTeam, PlayerFunction, TeamReport, play_team, prepare, run
+from agent.team import Team
+from agent.team_file import load_team
+
+__all__ = ["PlainTeam", "TeamReport", "connect", "export_team"]
+
+
+def connect(
+    team: str | Path | Team | PlainTeam | PlayerFunction = "scripted",
+    host: str = "127.0.0.1",
+    port: int = 6000,
+    *,
+    name: str | None = None,
+    modules: Iterable[str | Path] = (),
+    wait: float = 10.0,
+    on_ready: Callable[[], object] | None = None,
+) -> TeamReport:
+    """Connect eleven players, and play until time is over or the server falls silent.
+
+    `team` is a built-in name, a team file, a Team, or a plain function from the world to a command.
+    `wait` is how many seconds to keep trying a server that has yet to start.
+    """
+    if callable(team):
+        team = PlainTeam(team)
+    playing = team if isinstance(team, PlainTeam) else load_team(team, modules)
+    return run(play_team(playing, host, port, name=name, patience=wait, on_ready=on_ready))
+
+
+def export_team(
+    team: str | Path | Team, folder: str | Path, *, modules: Iterable[str | Path] = ()
+) -> None:
+    """Write the team, its modules, and `start` and `kill` scripts into a new folder."""
+    loaded = load_team(team, modules)
+    prepare(loaded)  # now, since a match runner will not wait for a compiler
+    export.export_team(loaded, Path(folder).expanduser())

@@ -1,0 +1,81 @@
+"""`evoleven team` and `evoleven export`."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+import evoleven
+from evoleven.options import Json, Modules
+from evoleven_base.errors import EvolevenError
+
+if TYPE_CHECKING:
+    from agent.client import TeamReport
+
+app = typer.Typer()
+
+OwnTeam = Annotated[str, typer.Argument(metavar="TEAM", help="A built-in name, or a team file.")]
+
+
+@app.command()
+def team(
+    spec: OwnTeam = "scripted",
+    host: Annotated[str, typer.Option(help="Where the server runs.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, help="Its players' port.")] = 6000,
+    name: Annotated[
+        str | None, typer.Option(help="The name to play under.", show_default="the team's")
+    ] = None,
+    wait: Annotated[
+        float, typer.Option(min=0, help="Seconds to wait for the server to start.")
+    ] = 10,
+    modules: Modules = None,
+    as_json: Json = False,
+) -> None:
+    """Connect 11 players to a running server."""
+
+    def announce() -> None:
+        typer.echo(f"11 players are on {host}:{port}. Ctrl-C takes them off.", err=True)
+
+    report = evoleven.connect(
+        spec, host, port, name=name, modules=modules or (), wait=wait, on_ready=announce
+    )
+    if as_json:
+        fields = {key: value for key, value in vars(report).items() if key != "visits"}
+        typer.echo(json.dumps(fields | {"side": _side(report)}))
+    if not report.finished:
+        raise EvolevenError(
+            f"the server at {host}:{port} fell silent at cycle {report.time}, "
+            f"with the score at {report.goals_for}-{report.goals_against}"
+        )
+    if not as_json:
+        typer.echo(_summary(report))
+
+
+def _side(report: "TeamReport") -> str:
+    return "left" if report.side > 0 else "right"
+
+
+def _summary(report: "TeamReport") -> str:
+    lines = [
+        f"{report.name} finished {report.goals_for}-{report.goals_against} "
+        f"on the {_side(report)}, after {report.time} cycles.",
+        f"Missed cycles: {report.missed_cycles}. Server errors: {report.server_errors}. "
+        f"Bad messages: {report.bad_messages}.",
+    ]
+    lines += [f"  {count} x {error}" for error, count in report.errors.items()]
+    lines += [f"The server stopped answering player {number}." for number in report.lost_players]
+    return "\n".join(lines)
+
+
+@app.command()
+def export(
+    spec: OwnTeam,
+    folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    modules: Modules = None,
+) -> None:
+    """Write a team to a folder with start and kill scripts, for other match runners."""
+    evoleven.export_team(spec, folder, modules=modules or ())
+    start = shlex.quote(str(folder.absolute() / "start"))
+    typer.echo(f"Exported. To play: {start} -h HOST -p PORT")
