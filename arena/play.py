@@ -27,7 +27,7 @@ def _play(job: MatchJob, fixture: Fixture) -> Outcome:
     if not job.over_udp:
         assert isinstance(job.team, Team) and isinstance(job.opponent, Team)
         return EmbeddedMatch(job.team, job.opponent, fixture, job.rules).play(job.log_path(fixture))
-    from arena.launch import play_on_server  # type: ignore[attr-defined]
+    from arena.launch import play_on_server  # type: ignore
 
     for _ in range(ATTEMPTS):
         outcome: Outcome = play_on_server(job, fixture)

@@ -21,6 +21,7 @@ from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
 from evoleven_base.errors import EvolevenError
+from evoleven_base.linking import INLINED_COMPILER, KERNEL_COMPILER, PROGRAM_COMPILER
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,19 +33,19 @@ _IMPORT = re.compile(
 
 # Neither flag reorders or fuses arithmetic, so a seed gives the same result on every processor.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"nnan", "nsz"}}
+_KERNEL_OPTIONS = {**_OPTIONS, "_nrt": False, "no_cfunc_wrapper": True}
 
 _entry_points: set[Any] = set()
 
 
 def kernel(function: Function) -> Function:
     """Compiled when compiled code calls it, and plain Python otherwise. It cannot allocate."""
-    return register_jitable(_nrt=False, no_cfunc_wrapper=True, **_OPTIONS)(function)
+    return register_jitable(pipeline_class=KERNEL_COMPILER, **_KERNEL_OPTIONS)(function)
 
 
 def inlined(function: Function) -> Function:
     """A kernel so hot that the cost of calling it would show."""
-    options = {"_nrt": False, "no_cfunc_wrapper": True, "forceinline": True}
-    return register_jitable(**options, **_OPTIONS)(function)
+    return register_jitable(pipeline_class=INLINED_COMPILER, **_KERNEL_OPTIONS)(function)
 
 
 def entry_point(function: Function) -> Function:
@@ -52,7 +53,9 @@ def entry_point(function: Function) -> Function:
     before = numba.config.CACHE_LOCATOR_CLASSES
     numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_DigestLocator.__name__}"
     try:
-        dispatcher = numba.njit(cache=True, nogil=True, **_OPTIONS)(function)
+        dispatcher = numba.njit(
+            cache=True, nogil=True, pipeline_class=PROGRAM_COMPILER, **_OPTIONS
+        )(function)
     finally:
         numba.config.CACHE_LOCATOR_CLASSES = before
     _entry_points.add(dispatcher)
