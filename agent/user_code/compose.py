@@ -113,9 +113,8 @@ def compiled_hook(
     try:
         hook.compile(signature)
     except Exception:
-        files = {function.__code__.co_filename for function in reach.plain_functions}
         for addition, _ in found:
-            check_compiles(addition, signature.args[0], files)
+            check_compiles(addition, signature.args[0], reach.plain_functions)
         raise
     hook.disable_compile()
     return hook

@@ -1,8 +1,10 @@
 """One line about the user's function, in place of a traceback or a page of compiler output."""
 
+import dis
 import linecache
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Iterator, Sequence
+from difflib import get_close_matches
 from numbers import Real
 from typing import Any
 
@@ -81,12 +83,12 @@ def _rerun(addition: Addition, world: World) -> None:
         checked_command(value, addition.function, addition.kind)
 
 
-def check_compiles(addition: Addition, world_type: Any, files: Collection[str]) -> None:
-    """`files` are those of the user's that the function reaches."""
+def check_compiles(addition: Addition, world_type: Any, reached: Sequence[Any]) -> None:
+    """`reached` are the user's functions that it may call."""
     try:
         compiled = numba.njit((world_type,))(addition.function)
     except Exception as error:
-        raise _compile_error(addition, str(error), files) from None
+        raise _compile_error(addition, error, reached) from None
     returned = compiled.nopython_signatures[0].return_type
     returned = getattr(returned, "type", returned)  # None on some path shows when that is taken
     if addition.kind == "action":
@@ -99,23 +101,49 @@ def check_compiles(addition: Addition, world_type: Any, files: Collection[str]) 
         raise EvolevenError(f"{addition} must return {wanted}, but returns {found}")
 
 
-def _compile_error(addition: Addition, output: str, files: Collection[str]) -> EvolevenError:
-    output = re.sub(r"\x1b\[[\d;]*m", "", output)
+def _compile_error(addition: Addition, error: Exception, reached: Sequence[Any]) -> EvolevenError:
+    output = re.sub(r"\x1b\[[\d;]*m", "", str(error))
+    files = "|".join(re.escape(function.__code__.co_filename) for function in reached)
     # The compiler reports from the innermost call outward.
-    places = re.findall(rf"({'|'.join(map(re.escape, files))}) \((\d+)\)", output)
+    places = re.findall(rf"({files}) \((\d+)\)", f"{output} {getattr(error, 'loc', '')}")
+    cause = _cause(output)
+    # For a misspelt field or skill, it gives the name and no place.
+    if isinstance(error, KeyError):
+        name = str(error.args[0])
+        places, cause = _uses(name, reached), _missing_field(name)
+    elif isinstance(error, AttributeError) and error.name:
+        choices = getattr(error.obj, "__all__", None) or dir(error.obj)
+        places, cause = _uses(error.name, reached), f"{error} ({suggestion(error.name, choices)})"
     if not places:
-        return EvolevenError(f"{addition}: {_cause(output)}")
+        return EvolevenError(f"{addition}: {cause}")
     path, line = places[0]
     text = linecache.getline(path, int(line)).strip()
-    return EvolevenError(
-        f"{path}:{line}: {addition.kind} {addition.function.__name__}: {_cause(output)}: {text}"
-    )
+    return EvolevenError(f"{path}:{line}: {addition.kind} {addition.name}: {cause}: {text}")
+
+
+def _uses(name: str, functions: Sequence[Any]) -> list[tuple[str, int]]:
+    return [
+        (function.__code__.co_filename, step.positions.lineno)
+        for function in functions
+        for step in dis.get_instructions(function)
+        if step.argval == name and step.positions and step.positions.lineno
+    ]
+
+
+def _field_paths(kind: Any, path: str) -> Iterator[tuple[str, str]]:
+    for name in kind.names or ():
+        yield name, f"{path}.{name}"
+        yield from _field_paths(kind[name], f"{path}.{name}")
+
+
+def _missing_field(name: str) -> str:
+    fields = list(_field_paths(dtype_of(World), "world"))
+    close = get_close_matches(name, dict(fields), n=1)
+    paths = " or ".join([path for field, path in fields if field in close][:2])
+    return f"there is no field {name!r} there" + (f" (did you mean {paths}?)" if paths else "")
 
 
 def _cause(output: str) -> str:
-    if found := re.search(r"Field '(\w+)' was not found in record with fields \((.*)\)", output):
-        known = re.findall(r"\w+", found[2])
-        return f"there is no field {found[1]!r} ({suggestion(found[1], known)})"
     if found := re.search(r"Unknown attribute '(\w+)' of type (?:.*<module '(.*?)')?", output):
         return f"{found[2] or 'that value'} has no {found[1]!r} that compiled code can use"
     if found := re.search(r"name '(\w+)' is not defined", output):
@@ -126,8 +154,10 @@ def _cause(output: str) -> str:
         return "it returns values of different kinds"
     if found := re.search(r"Cannot unify .* for '(\w+)", output):
         return f"{found[1]!r} holds values of different kinds"
-    if found := re.search(r"^ *>>> (\w+\(.*\))$", output, re.MULTILINE):
-        return f"there is no {_plain_types(found[1])} in compiled code"
+    if found := re.search(r"Can't return function object .*?<function (\w+)", output):
+        return f"it returns the function {found[1]} instead of calling it"
+    if calls := re.findall(r"^ *>>> (\w+\(.*\))$", output, re.MULTILINE):
+        return f"{_plain_types(calls[-1])} does not work with such arguments"
     return "this is not among the Python that Numba can compile"
 
 
