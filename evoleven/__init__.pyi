@@ -6,6 +6,9 @@ from .api.connecting import TeamReport as TeamReport
 from .api.connecting import connect as connect
 from .api.connecting import export_team as export_team
 from .api.errors import EvolevenError as EvolevenError
+from .api.explaining import Explanation as Explanation
+from .api.explaining import explain as explain
+from .api.explaining import explanation_as_text as explanation_as_text
 from .api.extending import action as action
 from .api.extending import feature as feature
 from .api.extending import fitness as fitness

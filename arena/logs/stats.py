@@ -2,7 +2,8 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from typing import NamedTuple
+from types import SimpleNamespace
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -68,10 +69,17 @@ def _tally(log: GameLog) -> Tally:
     x, y, sides = np.zeros((3, len(log.time), SLOTS), np.float32)
     x[:, :PLAYERS], y[:, :PLAYERS] = log.place.real, log.place.imag
     sides[:, :PLAYERS] = log.flagged(State.STAND) * _SIDES
-    tally = new(Tally)
+    tally = _as_object(new(Tally))
     for frame in zip(log.time.tolist(), log.ball.tolist(), x, y, sides, strict=True):
         add_frame(tally, *frame)
     return tally
+
+
+def _as_object(record: Any) -> Any:
+    """Uncompiled code updates a plain object several times faster than a NumPy record."""
+    if record.dtype.names is None:
+        return record.item()
+    return SimpleNamespace(**{name: _as_object(record[name]) for name in record.dtype.names})
 
 
 def _team_stats(log: GameLog, side: int, tally: Tally, events: Events) -> TeamStats:

@@ -5,6 +5,7 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,6 +22,7 @@ from evoleven_base.errors import EvolevenError
 LONGEST_NAME = 15  # rcssserver's limit
 LOG_BOARD = 2  # for messages that are not meant for spectators
 
+_STATUS = ("time", "mode", "mode_side", "left_goals", "right_goals")
 _COUNTS = ("kick", "dash", "turn", "catch", "move", "turn_neck", "change_view")
 _PLAYER = (
     "%d %#x %g %g %g %g %g %g (v h %d) (fp 0 0) (s %g %g %g %g) (c" + 7 * " %d" + " 0 %d 0 0 0)"
@@ -69,19 +71,22 @@ class LogWriter:
 
     def record(self, game: Game) -> None:
         """Call after every step. Like rcssserver, this leaves out the waits around the halves."""
-        if game.mode == Mode.BEFORE_KICK_OFF or self._mode == "time_over":
+        # As a plain array, whose fields cost a fraction of a record's attributes.
+        fields = np.asarray(game)
+        time, mode_number, side, left_goals, right_goals = (int(fields[key]) for key in _STATUS)
+        if mode_number == Mode.BEFORE_KICK_OFF or self._mode == "time_over":
             self._time = None
             return
-        self._time = time = int(game.time)
-        mode = mode_name(game.mode, game.mode_side)
+        self._time = time
+        mode = mode_name(mode_number, side)
         if mode != self._mode:
             self._write(f"(playmode {time} {mode})")
         left, right = map(_plain_name, self.names)
-        teams = f"{left} {right} {game.left_goals} {game.right_goals}"
+        teams = f"{left} {right} {left_goals} {right_goals}"
         if teams != self._teams:
             self._write(f"(team {time} {teams})")
         self._mode, self._teams = mode, teams
-        self._write(_show(game))
+        self._write(_show(fields))
 
     def record_choices(self, cells: Sequence[int], actions: Sequence[int]) -> None:
         """What each player chose on seeing the frame just recorded, or NO_CHOICE."""
@@ -102,6 +107,7 @@ class LogWriter:
         return EvolevenError(f"cannot write {self._path}: {error.strerror}")
 
 
+@lru_cache(maxsize=16)
 def _plain_name(name: str) -> str:
     """As other tools can read it. The full name travels in a message."""
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
@@ -109,8 +115,7 @@ def _plain_name(name: str) -> str:
 
 
 def _show(game: Any) -> str:
-    # Fields by key and plain arrays, since attributes of record arrays cost ten times as much.
-    players = np.asarray(game["players"])
+    players = game["players"]
     place, velocity, counts = players["pos"], players["vel"], players["counts"]
     columns = [
         players["kind_id"],

@@ -97,7 +97,8 @@ function drawPlay(pen, moment, chosen) {
   const radius = playerRadius(pen.canvas);
   if (chosen >= 0 && isMarked(chosen, frame, "STAND")) drawCone(pen, chosen, moment, radius);
   drawTrail(pen, moment, radius);
-  for (let player = 0; player < PLAYERS; player++) {
+  const chosenLast = [...Array(PLAYERS).keys()].sort((a, b) => (a === chosen) - (b === chosen));
+  for (const player of chosenLast) {
     if (isMarked(player, frame, "STAND")) drawPlayer(pen, player, moment, radius);
   }
   arc(pen, ...ballAt(moment), 0.5 * radius);

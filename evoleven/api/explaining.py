@@ -1,0 +1,50 @@
+"""A team's table in words."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from agent.team import Team
+from agent.team_file import load_team
+from arena.job import MatchJob, Rules
+from arena.play import prepare
+from evoleven_base.errors import EvolevenError
+from ga.football.explain import Explanation, explain_team
+from ga.football.explain_games import Bench
+from ga.football.explain_text import explanation_as_text
+from ga.progress import show_progress
+from ga.workers import open_workers
+
+__all__ = ["Explanation", "explain", "explanation_as_text"]
+
+MAX_GAMES = 10_000
+
+
+def explain(
+    team: Team | str | Path,
+    other: Team | str | Path | None = None,
+    *,
+    opponent: Team | str | Path = "scripted",
+    games: int = 48,
+    cells: int = 10,
+    seed: int = 0,
+    half_time: int = Rules.half_time,
+    workers: int | None = None,
+    modules: Iterable[str | Path] = (),
+    progress: bool = False,
+) -> Explanation:
+    """Play embedded games to find a team's rules, or how it differs from `other`.
+
+    The `cells` most used cells are each changed for `games` games, to measure what they are worth.
+    """
+    if not 2 <= games <= MAX_GAMES:
+        raise EvolevenError(f"games must be from 2 to {MAX_GAMES}, not {games}")
+    if cells < 0:
+        raise EvolevenError(f"cells must be 0 or more, not {cells}")
+    modules = list(modules)
+    ours, rival = load_team(team, modules), load_team(opponent, modules)
+    theirs = None if other is None else load_team(other, modules)
+    rules = Rules(half_time=half_time)
+    for each in (ours, theirs or ours):
+        prepare(MatchJob(each, rival, (), rules))
+    with open_workers(workers) as pool, show_progress(progress) as update:
+        return explain_team(ours, theirs, rival, Bench(pool, rules, seed), games, cells, update)

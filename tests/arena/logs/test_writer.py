@@ -1,0 +1,83 @@
+import shutil
+import subprocess
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import evoleven
+from agent.modes import Mode
+from arena.engine.squad import join, set_up
+from arena.engine.state import Game
+from arena.job import MatchJob, Rules, fixtures
+from arena.logs.game_log import NO_CHOICE, State
+from arena.logs.reader import read_log
+from arena.logs.writer import LogWriter
+from arena.play import play_job
+from evoleven_base.records import new
+
+TEAM = replace(evoleven.load_team("scripted"), name='Atlético ("B") <b>')
+HALF_TIME = 30
+
+
+@pytest.fixture(scope="module")
+def results(tmp_path_factory):
+    rules, folder = Rules(half_time=HALF_TIME), tmp_path_factory.mktemp("logs")
+    return play_job(MatchJob(TEAM, evoleven.load_team("swarm"), fixtures(4, 0), rules, folder))
+
+
+def test_a_log_gives_the_statistics_that_its_match_reported(results):
+    for result in results:
+        stats = evoleven.stats(result.log)
+        ours, theirs = (stats.left, stats.right)[:: 1 if result.fixture.left else -1]
+        assert (ours.name, theirs.name) == (TEAM.name, "swarm")
+        assert (stats.complete, stats.absence, stats.cycles) == (True, None, 20 * HALF_TIME)
+        assert ours.side_stats == pytest.approx(result.team, abs=1e-4)
+        assert theirs.side_stats == pytest.approx(result.opponent, abs=1e-4)
+
+
+def test_logged_choices_are_the_ones_that_the_match_counted(results):
+    log = read_log(results[0].log)
+    chosen = log.cell[:, :11] != NO_CHOICE
+    cells, actions = log.cell[:, :11][chosen], log.action[:, :11][chosen]
+    assert np.array_equal(np.bincount(cells, minlength=TEAM.cells), results[0].visits.sum(0))
+    assert np.array_equal(actions, np.array(TEAM.tables[0])[cells])
+    assert (log.legends[0].features, log.legends[0].actions) == (TEAM.features, TEAM.actions)
+
+
+@pytest.mark.skipif(not shutil.which("rcgvalidator"), reason="librcsc's tools are not on PATH")
+def test_librcsc_reads_our_logs(results, tmp_path):
+    def run(*command):
+        done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=tmp_path)
+        assert "error" not in done.stderr.lower(), done.stderr
+
+    ours = results[0].log
+    run("rcgvalidator", ours)
+    run("rcgverconv", "--version", "4", "--output", "theirs.rcg", ours)
+    original, copy = read_log(ours), read_log(tmp_path / "theirs.rcg")
+    assert copy.score == original.score
+    assert np.array_equal(copy.state, original.state)
+    assert np.allclose(copy.place, original.place, atol=1e-3)
+
+
+def test_cards_and_absence_are_logged_and_the_waits_are_not(tmp_path):
+    game = new(Game, random_state=1)
+    with np.errstate(over="ignore"):
+        set_up(game)
+    join(game, 0, True)
+    game.players[0].cards, game.players[12].cards = 1, 2
+    with LogWriter(tmp_path / "game.rcg.gz", ("A", ""), []) as writer:
+        for mode in (Mode.BEFORE_KICK_OFF, Mode.PLAY_ON, Mode.TIME_OVER, Mode.TIME_OVER):
+            game.mode = mode
+            writer.record(game)
+    log = read_log(tmp_path / "game.rcg.gz")
+    assert (log.names, list(log.mode)) == (("A", ""), ["play_on", "time_over"])
+    booked_goalie = State.STAND | State.GOALIE | State.YELLOW_CARD
+    assert log.state[0, [0, 1, 12]].tolist() == [booked_goalie, 0, State.RED_CARD]
+
+
+def test_an_existing_file_is_kept(tmp_path):
+    (tmp_path / "game.rcg").write_text("mine")
+    with pytest.raises(evoleven.EvolevenError, match="File exists"):
+        LogWriter(tmp_path / "game.rcg", ("A", "B"), [])
+    assert (tmp_path / "game.rcg").read_text() == "mine"
