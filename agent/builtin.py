@@ -18,9 +18,8 @@ def _scripted(situation: dict[str, str]) -> Action:
     if situation["kickable"] == "yes":
         if place == "rival":
             return Action.DRIVE if situation["advantage"] == "yes" else Action.SHOOT
-        if situation["advantage"] == "yes":
-            return Action.DRIVE
-        return Action.KICK_OUT if place == "own" else Action.PASS_FARTHEST
+        has_room = place == "middle" and situation["advantage"] == "yes"
+        return Action.DRIVE if has_room else Action.KICK_OUT
     if closest == "unknown":
         return Action.LOOK_FOR_BALL
     presses = closest == "rival" and place == situation["ball"]

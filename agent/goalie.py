@@ -25,6 +25,7 @@ ANCHOR = complex(-HALF_LENGTH - 5.0, 0.0)
 GUARD_X = 2.5 - HALF_LENGTH
 AREA_MARGIN = 0.5
 ALERT_DISTANCE = 35.0
+TIME_TO_TURN = 4.0  # cycles
 
 
 @inlined
@@ -70,6 +71,18 @@ def guard_goal(world: World) -> Command:
 
 
 @kernel
+def _last_chance(world: World) -> Command:
+    """No save is sure, so get as near the ball's line as there is time for."""
+    me, ball = world.me, world.ball
+    x = max(1.0 - HALF_LENGTH, min(ball.pos.real - 3.0, me.pos.real, GUARD_X))
+    point = ball.pos + ball.vel * ((x - ball.pos.real) / ball.vel.real)
+    way = point - resting_place(world)
+    if length(point - ball.pos) > TIME_TO_TURN * length(ball.vel):
+        return go_to(world, point, 0.7, world.server.max_dash_power)
+    return sidestep(world, seen_from(way, me.facing), length(way), world.server.max_dash_power)
+
+
+@kernel
 def keep_goal(world: World) -> Command:
     me, ball, server = world.me, world.ball, world.server
     if not ball.known or ball.distance > ALERT_DISTANCE:
@@ -89,11 +102,8 @@ def keep_goal(world: World) -> Command:
         return kick_along(world, clearing_heading(world), server.ball_speed_max, True)
     point, cycles = meeting_point(world, sure - 0.15)
     if danger and point.real < -HALF_LENGTH:
-        # No sure save: get as near the ball's line as there is time for.
-        line = resized(ball.vel, 1.0)
-        way = 1j * line * seen_from(ball.pos - resting_place(world), line).imag
-        return sidestep(world, seen_from(way, me.facing), length(way), server.max_dash_power)
-    first = cycles < world.rival_gap - 1.0 or ball.distance < 3.0
+        return _last_chance(world)
+    first = cycles < min(world.rival_gap - 1.0, world.mate_gap + 2.0) or ball.distance < 3.0
     if point.real > -HALF_LENGTH and _in_own_area(point) and (danger or first):
         return meet_ball(world, sure)
     return guard_goal(world)

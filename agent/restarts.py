@@ -16,9 +16,9 @@ from evoleven_base.jit import inlined, kernel
 
 SETTLING_CYCLES = 15  # for mates to take their places
 IMPATIENT_AFTER = 50
-THROW_SPOT = complex(-PENALTY_AREA_X - 2.0, 12.0)
+THROW_SPOT = complex(-PENALTY_AREA_X - 8.0, 5.0)
 # A goal kick is not in play until it leaves the area.
-SHORTEST_GOAL_KICK = 14.0
+CLEAR_OF_AREA_X = 2.0 - PENALTY_AREA_X
 LONGEST_EXILE = 80
 
 
@@ -46,7 +46,7 @@ def _take_kick(world: World) -> Command:
     world.took_restart_at = world.steps
     # Near the rival goal a lost ball costs little, so a risky pass beats a clearance.
     margin_wanted = -FAR / 2 if ball.pos.real > PENALTY_AREA_X / 2 else 0.0
-    return distribute(world, SHORTEST_GOAL_KICK if world.number == 1 else 0.0, margin_wanted)
+    return distribute(world, CLEAR_OF_AREA_X, margin_wanted)
 
 
 @kernel

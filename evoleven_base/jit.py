@@ -78,7 +78,7 @@ def _read_source(path: Path) -> tuple[str, list[Path]]:
     return text, [file for file in files if file.is_file()]
 
 
-def _digest_of_sources(path: Path) -> str:
+def digest_of_sources(path: Path) -> str:
     texts: dict[Path, str] = {}
     waiting = [path]
     while waiting:
@@ -92,7 +92,7 @@ def _digest_of_sources(path: Path) -> str:
 class _DigestLocator(UserWideCacheLocator):
     def __init__(self, function: Callable[..., Any], source: str) -> None:
         super().__init__(function, source)
-        self._digest = _digest_of_sources(Path(inspect.getfile(function)))
+        self._digest = digest_of_sources(Path(inspect.getfile(function)))
 
     def get_cache_path(self) -> str:
         return str(cache_folder() / self._digest)

@@ -14,6 +14,7 @@ NORMAL_WITHIN = 16.0
 # The ball is felt this close wherever the head points, which frees it to look for players.
 FELT_WITHIN = 2.0
 EDGE_MARGIN = 25.0
+SPINNING = 40.0
 SCAN = np.array([0.0, 55.0, 0.0, -55.0, 90.0, -90.0])
 
 
@@ -21,7 +22,9 @@ SCAN = np.array([0.0, 55.0, 0.0, -55.0, 90.0, -90.0])
 def _wanted_neck(world: World, view_width: int) -> float:
     me, ball, orders = world.me, world.ball, world.orders
     if not ball.known:
-        return world.server.maxneckang * (1 - 2 * (world.sights & 1))
+        # A spinning body sweeps the pitch by itself, and a swinging neck could just undo that.
+        spinning = orders.verb == Verb.TURN and abs(orders.angle) > SPINNING
+        return 0.0 if spinning else world.server.maxneckang * (1 - 2 * (world.sights & 1))
     offset = ball.pos + ball.vel - me.pos - me.vel
     if squared(offset) < FELT_WITHIN**2 and squared(ball.vel) < 1.0 and world.number != 1:
         return SCAN[world.sights % len(SCAN)]

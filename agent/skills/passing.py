@@ -78,8 +78,8 @@ def pass_farthest(world: World) -> Command:
 
 
 @kernel
-def distribute(world: World, shortest: float, margin_wanted: float) -> Command:
-    """With one kick, the best safe pass of at least `shortest` metres, or else a clearance."""
+def distribute(world: World, least_x: float, margin_wanted: float) -> Command:
+    """With one kick, the best safe pass to a mate beyond `least_x`, or else a clearance."""
     line, ball = offside_line(world), world.ball.pos
     best, best_speed, best_score = 0j, 0.0, -FAR
     for index in range(LAYERS):
@@ -89,7 +89,7 @@ def distribute(world: World, shortest: float, margin_wanted: float) -> Command:
             waiting &= waiting - 1
             heading, speed, margin = _best_lane(world, mate)
             score = margin + 0.08 * (mate.real - ball.real)
-            if margin > margin_wanted and length(mate - ball) > shortest and score > best_score:
+            if margin > margin_wanted and mate.real > least_x and score > best_score:
                 best, best_speed, best_score = heading, speed, score
     if best_score == -FAR:
         best, best_speed = clearing_heading(world), world.server.ball_speed_max

@@ -13,7 +13,7 @@ from evoleven_base.lanes import bits, lanes, lowest_bit, sqrt, where
 
 RIVAL_GOAL = complex(HALF_LENGTH, 0.0)
 LOOK_STEP = 15.0
-SEARCH_TURN = 60.0  # for hand-coded players, who need not keep to the paper's step
+SEARCH_TURN = 50.0  # for hand-coded players, who need not keep to the paper's step
 # A target this many metres aside for each metre ahead needs no turn.
 STRAIGHT_ENOUGH = 0.25
 SIDESTEP_DISTANCE = 2.0

@@ -9,7 +9,7 @@ from pathlib import Path
 from types import CodeType, FunctionType
 from typing import Any
 
-from evoleven_base.jit import _digest_of_sources
+from evoleven_base.jit import digest_of_sources
 
 _OUR_PACKAGES = ("agent", "evoleven", "evoleven_base")
 _KNOWN_TO_NUMBA = {"numba", "numpy", "scipy", *sys.stdlib_module_names}
@@ -41,7 +41,7 @@ class Reach:
             for name in filter(vars(value).__contains__, names):
                 self._visit(vars(value)[name], names)
         elif isfunction(value) and _package(value) in _OUR_PACKAGES:
-            self._note(value.__qualname__, _digest_of_sources(Path(getfile(value))))
+            self._note(value.__qualname__, digest_of_sources(Path(getfile(value))))
         elif isfunction(value) and _package(value) not in _KNOWN_TO_NUMBA:
             self.plain_functions.append(value)
             self._visit_function(value)
