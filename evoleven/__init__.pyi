@@ -6,6 +6,7 @@ from .api.connecting import TeamReport as TeamReport
 from .api.connecting import connect as connect
 from .api.connecting import export_team as export_team
 from .api.errors import EvolevenError as EvolevenError
+from .api.evolution import evolve as evolve
 from .api.explaining import Explanation as Explanation
 from .api.explaining import explain as explain
 from .api.explaining import explanation_as_text as explanation_as_text
@@ -19,6 +20,13 @@ from .api.logs import LogStats as LogStats
 from .api.logs import TeamStats as TeamStats
 from .api.logs import replay as replay
 from .api.logs import stats as stats
+from .api.research import Standing as Standing
+from .api.research import Tournament as Tournament
+from .api.research import study as study
+from .api.research import tournament as tournament
+from .api.runs import Run as Run
+from .api.runs import load_run as load_run
+from .api.runs import report as report
 from .api.teams import Team as Team
 from .api.teams import load_team as load_team
 from .api.teams import save_team as save_team

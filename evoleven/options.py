@@ -1,6 +1,7 @@
 """Options that mean the same in every command."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,4 +21,17 @@ Workers = Annotated[
 Modules = Annotated[
     list[str] | None,
     typer.Option("--module", help="A Python file with your own features, actions or fitness."),
+]
+Config = Annotated[Path | None, typer.Option(help="A TOML file of settings. Options override it.")]
+Out = Annotated[
+    Path | None, typer.Option(help="The folder to write.", show_default="a new one in runs/")
+]
+Resume = Annotated[
+    bool, typer.Option("--resume", help="Continue in --out, or in the newest folder.")
+]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")
+]
+Seed = Annotated[
+    int | None, typer.Option(help="Decides everything that is random.", show_default="1")
 ]

@@ -1,5 +1,6 @@
 """Output that does no harm: to a user's files, or to their terminal."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from evoleven_base.errors import EvolevenError
@@ -11,6 +12,12 @@ MAKER = "Drawn by Evoleven"  # near the start of everything that is written thro
 def printable(text: str) -> str:
     """Someone else's text, without the control characters that would steer a terminal."""
     return "".join(filter(str.isprintable, text))
+
+
+def table_as_text(rows: Sequence[Sequence[object]]) -> str:
+    cells = [[printable(str(cell)) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in cells)
 
 
 def write_generated(path: Path, content: str | bytes) -> None:

@@ -94,9 +94,9 @@ def load_run(path: Path) -> Run:
     return Run(path, kind, settings, versions, checkpoint.logbook(), result, checkpoint)
 
 
-def recorded_settings(path: Path) -> dict[str, Any]:
+def recorded_settings(path: Path, kind: str | None = None) -> dict[str, Any]:
     """What a run was started with, or nothing if it never was."""
-    return _read_manifest(path).settings if is_run(path) else {}
+    return _read_manifest(path, kind).settings if is_run(path) else {}
 
 
 def default_folder(kind: str, resume: bool) -> Path:
@@ -112,8 +112,11 @@ def resume_hint(command: str, path: Path) -> str:
     return f"Stopped. Continue with: evoleven {command} --resume --out {shlex.quote(str(path))}"
 
 
-def _read_manifest(path: Path) -> Manifest:
-    return validated(Manifest, read_json(path / "run.json"), path / "run.json")
+def _read_manifest(path: Path, kind: str | None = None) -> Manifest:
+    manifest = validated(Manifest, read_json(path / "run.json"), path / "run.json")
+    if kind and manifest.kind != kind:
+        raise EvolevenError(f"{path} holds a run of kind {manifest.kind!r}, not {kind!r}")
+    return manifest
 
 
 def _read_checkpoint(path: Path) -> Checkpoint:
@@ -232,9 +235,7 @@ def _contents(path: Path) -> list[str]:
 def _check_resumable(path: Path, new: Manifest, resume: bool, may_change: Collection[str]) -> None:
     if not resume:
         raise EvolevenError(f"{path} already holds a run; add --resume, or choose another folder")
-    old = _read_manifest(path)
-    if old.kind != new.kind:
-        raise EvolevenError(f"{path} holds a run of kind {old.kind!r}, not {new.kind!r}")
+    old = _read_manifest(path, new.kind)
     for name, value in old.settings.items():
         if name not in may_change and new.settings.get(name) != value:
             raise EvolevenError(

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from ga.report.groups import Band, Floats, Group, column_band, mean_band
 
@@ -19,7 +20,10 @@ WIDTH_INCHES = 8.0
 def new_figure(panels: int = 1, columns: int = 1, height: float = 3.2) -> tuple[Figure, list[Axes]]:
     """A figure with `panels` axes, in rows of `columns` that are each `height` inches high."""
     rows = -(-panels // columns)
-    figure = Figure(figsize=(WIDTH_INCHES, rows * height), layout="constrained")
+    figure = Figure(
+        figsize=(WIDTH_INCHES, rows * height),
+        layout=ConstrainedLayoutEngine(wspace=0.05, hspace=0.05),
+    )
     axes = [figure.add_subplot(rows, columns, panel + 1) for panel in range(panels)]
     for plot in axes:
         plot.spines[["top", "right"]].set_visible(False)

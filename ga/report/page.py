@@ -14,10 +14,10 @@ from matplotlib.figure import Figure
 
 from evoleven_base.errors import EvolevenError, suggestion
 from evoleven_base.files import write_atomically
+from evoleven_base.outputs import MAKER, check_replaceable
 
 FIGURE_FORMATS = ("svg", "png", "pdf")
 PNG_DOTS_PER_INCH = 200
-SIGNATURE = '<meta name="generator" content="Evoleven report">'
 
 
 @dataclass(frozen=True)
@@ -46,7 +46,9 @@ def write_page(
     template = (files("ga.report") / "page.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     encoded = {name: b64encode(image).decode() for name, image in images.items()}
-    page = environment.from_string(template).render(title=title, sections=sections, images=encoded)
+    page = environment.from_string(template).render(
+        title=title, sections=sections, images=encoded, maker=MAKER
+    )
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, page)
     if figures:
@@ -57,17 +59,11 @@ def write_page(
 
 
 def check_destination(path: Path, figure_format: str = "svg") -> None:
-    """Refuse a format that we cannot write, and a page that would replace anything but a report."""
+    """Refuse a format that we cannot write, and a page that would replace a user's file."""
     if figure_format not in FIGURE_FORMATS:
         hint = suggestion(figure_format, FIGURE_FORMATS)
         raise EvolevenError(f"unknown figure format {figure_format!r}; {hint}")
-    if path.is_dir():
-        raise EvolevenError(f"{path} is a folder; name the page, such as {path / 'report.html'}")
-    if path.exists():
-        with path.open("rb") as file:
-            start = file.read(1024)
-        if start and SIGNATURE.encode() not in start:
-            raise EvolevenError(f"{path} exists and is not a report; choose another name")
+    check_replaceable(path)
 
 
 def _rendered(figure: Figure, figure_format: str) -> bytes:

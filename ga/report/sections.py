@@ -63,6 +63,7 @@ def settings_section(groups: Sequence[Group]) -> Section:
         ]
         for name in dict.fromkeys(name for record in records for name in record)
     ]
+    rows = [row for row in rows if row[1] not in ("none", "{}")]
     running = sum(run.result is None for run in runs)
     text = f"Unfinished, and shown as far as saved: {running} of {len(runs)}." if running else ""
     return Section("settings", "Settings and versions", text, table=[["Name", "Value"], *rows])

@@ -1,0 +1,27 @@
+"""`evoleven`, with the time inside each match job added to the file $MATCH_TIMES.
+
+Dask workers preload this file, and local workers inherit or import it.
+"""
+
+import os
+import time
+from pathlib import Path
+
+from evoleven.cli import main
+from ga.football import matches
+
+play_job = matches.play_job
+
+
+def timed_job(job):
+    wall, cpu = time.perf_counter(), time.thread_time()
+    outcomes = play_job(job)
+    with Path(os.environ["MATCH_TIMES"]).open("a") as file:
+        print(time.perf_counter() - wall, time.thread_time() - cpu, file=file)
+    return outcomes
+
+
+matches.play_job = timed_job
+
+if __name__ == "__main__":
+    main()

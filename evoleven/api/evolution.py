@@ -1,0 +1,49 @@
+"""Evolving a team."""
+
+from pathlib import Path
+from typing import Any
+
+from evoleven.api.runs import report as write_report
+from ga.football.request import evolve_settings
+from ga.football.run import compile_for, evolve_in, load_inputs, write_champion_replay
+from ga.football.settings import KIND
+from ga.progress import show_progress
+from ga.runs import Run, default_folder, load_run, open_run, recorded_settings
+from ga.workers import open_workers
+
+__all__ = ["evolve"]
+
+
+def evolve(
+    out: str | Path | None = None,
+    *,
+    config: str | Path | None = None,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    report: bool = True,
+    progress: bool = False,
+    **settings: Any,
+) -> Run:
+    """Evolve a team in the folder `out`, and return the finished run.
+
+    `settings` are those of docs/evolution.md, such as `opponents`, `seed` and `generations`, and
+    override the TOML file `config`. The champion is `load_team(run.path)`.
+    """
+    path = Path(out).expanduser() if out else default_folder(KIND, resume)
+    recorded = recorded_settings(path, KIND) if resume else {}
+    chosen, teams = evolve_settings(settings, Path(config) if config else None, recorded)
+    inputs = load_inputs(path, chosen, resume, teams)
+    compile_for(inputs, chosen)
+    # Workers start first: those that fork must not inherit the folder's lock.
+    with (
+        open_workers(workers, scheduler) as executor,
+        open_run(path, KIND, chosen, resume) as folder,
+        show_progress(progress) as update,
+    ):
+        evolve_in(folder, chosen, inputs, executor, update)
+        if report:
+            update(1, "writing the report")
+            write_champion_replay(path, chosen, inputs)
+            write_report(path, figures=path / "figures")
+    return load_run(path)

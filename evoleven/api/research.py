@@ -1,0 +1,77 @@
+"""Studies of many runs, and tournaments of many teams."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from agent.team import Team
+from arena.contestants import find_contestant
+from arena.job import Rules, ServerName
+from arena.play import prepare
+from ga.football.study import STUDY, compile_for_all, plan, run_study, study_settings
+from ga.football.tournament import Standing, Tournament, play_tournament, round_robin
+from ga.progress import show_progress
+from ga.runs import default_folder, open_run, recorded_settings
+from ga.workers import open_workers
+
+__all__ = ["Standing", "Tournament", "study", "tournament"]
+
+
+def study(
+    out: str | Path | None = None,
+    *,
+    config: str | Path | None = None,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> dict[str, Any]:
+    """Evolve `runs` teams in every cell of `grid`, and return which settings matter.
+
+    `grid` maps settings of `evolve` to lists of values, and is the paper's unless given. Any other
+    setting holds for every run. Resuming with more `runs` adds to a study.
+    """
+    from ga.football.study_summary import summarise
+
+    path = Path(out).expanduser() if out else default_folder(STUDY, resume)
+    recorded = recorded_settings(path, STUDY) if resume else {}
+    chosen = study_settings(settings, Path(config) if config else None, recorded)
+    chains = plan(chosen, str(config or "settings"))
+    compile_for_all(chains)
+    with (
+        open_workers(workers, scheduler) as executor,
+        open_run(path, STUDY, chosen, resume, may_change=["runs"]) as folder,
+        show_progress(progress) as update,
+    ):
+        (path / "result.json").unlink(missing_ok=True)
+        run_study(path, chains, executor, update)
+        summary = summarise(path, chosen, [trial for chain in chains for trial in chain])
+        folder.finish(summary)
+    return {"folder": str(path), **summary}
+
+
+def tournament(
+    teams: Iterable[str | Path | Team],
+    *,
+    games: int = 100,
+    seed: int = 1,
+    server: ServerName = "embedded",
+    half_time: int = 300,
+    modules: Iterable[str | Path] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Tournament:
+    """Every pair of teams plays `games` games on alternating sides, and all are rated."""
+    specs = [teams] if isinstance(teams, str) else list(teams)
+    names = [spec.name if isinstance(spec, Team) else str(spec) for spec in specs]
+    names = [
+        f"{name} #{at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)
+    ]
+    contestants = [find_contestant(spec, modules) for spec in specs]
+    jobs = round_robin(contestants, games, seed, Rules(server, half_time))
+    for job in jobs.values():
+        prepare(job)
+    with open_workers(workers, scheduler) as executor, show_progress(progress) as update:
+        return play_tournament(names, jobs, executor, update)

@@ -1,0 +1,55 @@
+"""Run folders, and reports on them."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from evoleven_base.errors import EvolevenError
+from ga import runs
+from ga.runs import Run
+
+__all__ = ["Run", "load_run", "report"]
+
+RunSpec = str | Path | Run
+
+
+def load_run(folder: str | Path) -> Run:
+    """A run's settings, DEAP logbook and result, as far as they have been saved."""
+    return runs.load_run(Path(folder).expanduser())
+
+
+def report(
+    folders: RunSpec | Iterable[RunSpec],
+    out: str | Path | None = None,
+    *,
+    figures: str | Path | None = None,
+    figure_format: str = "svg",
+) -> Path:
+    """Write one HTML page on some runs, and return its path. A folder of runs stands for them all.
+
+    The page is report.html, inside the run if there is just one. With `figures`, each figure is
+    also saved in that folder, as "svg", "png" or "pdf".
+    """
+    from ga.football.report import football_sections
+    from ga.football.settings import KIND
+    from ga.report import write_report
+    from ga.report.sections import logbook_sections
+
+    specs = [folders] if isinstance(folders, RunSpec) else list(folders)
+    found = list({run.path.resolve(): run for spec in specs for run in _runs_in(spec)}.values())
+    if not found:
+        raise EvolevenError("there is no run to report on")
+    if len(kinds := sorted({run.kind for run in found})) > 1:
+        raise EvolevenError(f"runs of different kinds cannot share a report: {', '.join(kinds)}")
+    page = Path(out or (found[0].path if len(found) == 1 else Path()) / "report.html").expanduser()
+    sections = partial(football_sections, page=page) if kinds == [KIND] else logbook_sections
+    write_report(found, page, sections, Path(figures) if figures else None, figure_format)
+    return page
+
+
+def _runs_in(spec: RunSpec) -> list[Run]:
+    if isinstance(spec, Run):
+        return [spec]
+    path = Path(spec).expanduser()
+    inner = [folder for folder in sorted(path.glob("[!.]*")) if runs.is_run(folder)]
+    return [run for folder in inner for run in _runs_in(folder)] or [runs.load_run(path)]

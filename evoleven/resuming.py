@@ -1,0 +1,44 @@
+"""What the commands that write a run folder share."""
+
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import typer
+
+
+def api_options(arguments: dict[str, Any]) -> dict[str, Any]:
+    """A command's arguments are named as in the API, and those left out take its defaults."""
+    given = {name: it for name, it in arguments.items() if it is not None and name != "as_json"}
+    if "server" in given:
+        given["server"] = given["server"].value
+    return given | {"progress": True}
+
+
+@contextmanager
+def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None]:
+    """Settles the folder, and on Ctrl-C says how to go on."""
+    from ga.runs import default_folder, is_run, resume_hint
+
+    if "out" not in options:
+        options["out"] = default_folder(kind, options["resume"])
+    try:
+        yield
+    except KeyboardInterrupt:
+        if is_run(options["out"]):
+            print(resume_hint(command, options["out"]), *_named_again(options), file=sys.stderr)
+        raise typer.Exit(130) from None
+
+
+def _named_again(options: dict[str, Any]) -> Iterator[str]:
+    """The options that a run's folder does not keep, or that name code to run."""
+    opponents = options.get("opponents", ())
+    values: dict[str, Any] = {
+        "opponent": opponents if any(each.startswith("exec:") for each in opponents) else (),
+        "module": options.get("modules", ()),
+        **{name: [options[name]] for name in ("config", "workers", "scheduler") if name in options},
+    }
+    for name, given in values.items():
+        yield from (f"--{name} {shlex.quote(str(value))}" for value in given)

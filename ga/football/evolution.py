@@ -1,0 +1,194 @@
+"""The steady-state GA of Fernández, Cotta and Campaña, with settings that mend its faults."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from deap import base, tools
+
+from ga.football import league
+from ga.football.genome import diversity, genes_of, in_use
+from ga.football.inputs import Inputs
+from ga.football.members import STATISTICS, Game, Member, estimate_scores
+from ga.football.pitch import Pairing, Pitch
+from ga.football.settings import EvolveSettings
+from ga.runs import Row
+from ga.toolbox import fitness_summary, seeded
+
+MEMORY_GAMES = 100  # over which visits and the win rate are averaged
+GAMES_BETWEEN_TRIALS = 150
+SETTLED_CROSSINGS = 3  # of the chosen win rate
+
+
+class Evolution:
+    def __init__(self, settings: EvolveSettings, inputs: Inputs, pitch: Pitch) -> None:
+        self.settings, self.inputs, self.pitch = settings, inputs, pitch
+        self.genome = pitch.genome
+        self.population: list[Member] = []
+        self.born = 0
+        self.visits = np.zeros(len(self.genome))
+        self.win_rate = 0.0
+        self.form = [0.5] * len(pitch.pool)
+        self.last_trial = 0
+        self.league_winner: int | None = None
+        self.direction = 1
+        self.crossings = 0
+
+    def finished(self, generation: int) -> bool:
+        reached = self.league_winner is not None or self.crossings >= SETTLED_CROSSINGS
+        return reached or generation > self.settings.generations
+
+    def step(self, generation: int) -> Row:
+        settings = self.settings
+        with seeded(settings.seed, "breed", generation):
+            newborn = self._breed() if generation else self._found()
+            pairings = self._pair(newborn + self.best(settings.rescored))
+        games = self._train(pairings, generation)
+        contenders = self.population + [member for member in newborn if member.games]
+        if not contenders:
+            raise self.pitch.nothing_counted()
+        self._observe(games, generation)
+        self._select(contenders)
+        if settings.league and self.pitch.played - self.last_trial >= GAMES_BETWEEN_TRIALS:
+            self._hold_trial(generation)
+        return self._logbook_row(games)
+
+    def best(self, count: int) -> list[Member]:
+        return tools.selBest(self.population, count, fit_attr="merit")
+
+    def _found(self) -> list[Member]:
+        """The first generation: random tables, or the starting teams and mutants of them."""
+        settings, genome = self.settings, self.genome
+        size = max(settings.population, settings.offspring)
+        given = [genes_of(team) for team in self.inputs.founders][:size]
+        draw = genome.random_useful_genes if settings.mutation == "rule" else genome.random_genes
+        mutate = self._toolbox().mutate
+        founders = []
+        for index in range(size):
+            founders.append(self._new(given[index % len(given)] if given else draw()))
+            if given and index >= len(given):
+                mutate(founders[-1])
+        return founders
+
+    def _breed(self) -> list[Member]:
+        toolbox, children = self._toolbox(), []
+        for _ in range(self.settings.offspring):
+            mother, father = toolbox.select(self.population, 2)
+            genes, _ = toolbox.mate(list(mother), list(father))
+            toolbox.mutate(genes)
+            children.append(self._new(genes))
+        return children
+
+    def _toolbox(self) -> base.Toolbox:
+        settings, genome, toolbox = self.settings, self.genome, base.Toolbox()
+        size, rate = settings.tournament_size, settings.mutation_rate
+        toolbox.register("select", tools.selTournament, tournsize=size, fit_attr="merit")
+        if settings.crossover == "uniform":
+            toolbox.register("mate", tools.cxUniform, indpb=0.5)
+        else:
+            toolbox.register("mate", tools.cxOnePoint)
+        if settings.mutation == "rule":
+            odds = genome.rule_odds(self.visits)
+            toolbox.register("mutate", genome.mutate_rule, rate=rate, odds=odds)
+        else:
+            toolbox.register("mutate", genome.mutate_genes, rate=rate)
+        return toolbox
+
+    def _new(self, genes: Sequence[int]) -> Member:
+        self.born += 1
+        return Member(genes, self.born)
+
+    def _pair(self, members: Sequence[Member]) -> list[Pairing]:
+        games, pool = self.settings.games, range(len(self.form))
+        if self.settings.schedule == "hardest":
+            drawn = league.draw_opponents(self.form, len(members))
+            return [Pairing(*pair, games) for pair in zip(members, drawn, strict=True)]
+        everyone = [Pairing(member, opponent, games) for member in members for opponent in pool]
+        unmet = [Pairing(m, o, games) for m in self.population for o in pool if o not in m.tallies]
+        return everyone + unmet
+
+    def _train(self, pairings: Sequence[Pairing], generation: int) -> list[Game]:
+        played = self.pitch.play(pairings, "training", generation)
+        for pairing, games in zip(pairings, played, strict=True):
+            pairing.member.credit(games)
+        return [game for games in played for game in games]
+
+    def _observe(self, games: Sequence[Game], generation: int) -> None:
+        """Learn which cells are used, which opponents are hard, and which way to select."""
+        if not games:
+            return
+        league.update_form(self.form, games)
+        weight = min(1.0, len(games) / MEMORY_GAMES) if generation else 1.0
+        self.visits += weight * (self.genome.visits(games) - self.visits)
+        self.win_rate += weight * (_win_rate(games) - self.win_rate)
+        if target := self.settings.win_rate:
+            direction = 1 if self.win_rate < target else -1
+            self.crossings += generation > 0 and direction != self.direction
+            self.direction = direction
+
+    def _select(self, contenders: list[Member]) -> None:
+        estimate_scores(contenders, self.settings.prior_games)
+        for member in contenders:
+            member.merit = self.direction * member.score
+        # The sort is stable, so a child replaces a member only if it is better.
+        self.population = tools.selBest(contenders, self.settings.population, fit_attr="merit")
+
+    def _hold_trial(self, generation: int) -> None:
+        """A member that beats the whole pool joins it, or wins the league if it is full."""
+        pitch = self.pitch
+        teams = ((member, self.genome.team(member)) for member in self.population)
+        pooled = [getattr(opponent, "tables", None) for opponent in pitch.pool]
+        challenger = next((member for member, team in teams if team.tables not in pooled), None)
+        full = len(pitch.pool) == self.settings.league
+        bar = league.WINNING if full else league.JOINING
+        if challenger and league.beats_all(pitch, challenger, self.form, bar, generation):
+            if full:
+                self.league_winner = challenger.number
+            else:
+                pitch.pool.append(self.genome.team(challenger, f"league-{len(pitch.pool) + 1}"))
+                self.form.append(0.5)
+        self._select(self.population)
+        self.last_trial = pitch.played
+
+    def _logbook_row(self, games: Sequence[Game]) -> Row:
+        means = np.mean([np.divide(each.totals, each.games) for each in self.population], axis=0)
+        overall, used = diversity(self.population, self.visits)
+        measures = {
+            **fitness_summary(self.population),
+            **dict(zip(STATISTICS, means.tolist(), strict=True)),
+            "win_rate": _win_rate(games) if games else None,
+            "diversity": overall,
+            "diversity_in_use": used,
+        }
+        return {
+            "matches": self.pitch.played,
+            "failed": self.pitch.failed,
+            "opponents": len(self.pitch.pool),
+            **{name: value and round(value, 4) for name, value in measures.items()},
+            "cells_in_use": int(in_use(self.visits).sum()),
+        }
+
+    _PLAIN = ("born", "win_rate", "form", "last_trial", "league_winner", "direction", "crossings")
+    _COUNTS = ("played", "failed", "failed_in_a_row")
+
+    def state(self) -> dict[str, Any]:
+        return {
+            "inputs": self.inputs.to_plain(),
+            "population": [member.to_plain() for member in self.population],
+            "visits": self.visits.tolist(),
+            **{name: getattr(self, name) for name in self._PLAIN},
+            **{name: getattr(self.pitch, name) for name in self._COUNTS},
+        }
+
+    def restore(self, state: dict[str, Any]) -> None:
+        """All but the inputs, which are needed first to build this object."""
+        self.population = [Member.from_plain(plain) for plain in state["population"]]
+        self.visits = np.array(state["visits"])
+        for name in self._PLAIN:
+            setattr(self, name, state[name])
+        for name in self._COUNTS:
+            setattr(self.pitch, name, state[name])
+
+
+def _win_rate(games: Sequence[Game]) -> float:
+    return 100 * sum(game.lead > 0 for game in games) / len(games)

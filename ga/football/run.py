@@ -1,0 +1,122 @@
+"""One evolution, from its settings to a finished run folder."""
+
+import sys
+from collections.abc import Callable, Mapping
+from pathlib import Path
+
+from agent.team import Team
+from agent.team_file import load_team, save_team
+from arena.job import MatchJob, Rules
+from arena.play import prepare
+from arena.replay.match import write_match_replay
+from evoleven_base.errors import EvolevenError
+from evoleven_base.files import write_atomically
+from ga.football.evolution import Evolution
+from ga.football.finals import choose_champion, measure_champion
+from ga.football.fitness import FITNESS
+from ga.football.genome import Genome
+from ga.football.inputs import Inputs
+from ga.football.pitch import Pitch
+from ga.football.settings import KIND, EvolveSettings
+from ga.loop import run_generations
+from ga.progress import Update
+from ga.runs import Row, RunFolder, csv_text, is_run, load_run, open_run
+from ga.workers import Workers
+
+FINALS_SHARE = 0.12  # of the progress bar
+
+
+def load_inputs(
+    path: Path, settings: EvolveSettings, resume: bool, given: Mapping[str, Team] = {}
+) -> Inputs:
+    run = load_run(path) if resume and is_run(path) else None
+    if run is None or run.kind != KIND or run.checkpoint.state is None:
+        return Inputs.load(settings, given)
+    if settings.generations < len(run.logbook) - 1:
+        raise EvolevenError(f"{path} has already run {len(run.logbook) - 1} generations")
+    return Inputs.from_plain(run.checkpoint.state["inputs"], settings, path)
+
+
+def rules_of(settings: EvolveSettings) -> Rules:
+    return Rules(settings.server, settings.half_time)
+
+
+def compile_for(inputs: Inputs, settings: EvolveSettings) -> None:
+    """Compile once, and find mistakes in users' functions, before any worker starts."""
+    for opponent in inputs.pool:
+        prepare(MatchJob(inputs.template, opponent, (), rules_of(settings)))
+
+
+def evolve_in(
+    folder: RunFolder,
+    settings: EvolveSettings,
+    inputs: Inputs,
+    workers: Workers,
+    update: Update = lambda fraction, text: None,
+) -> None:
+    """Run what is left of the evolution, and leave best.json and result.json."""
+    genome = Genome(inputs.template)
+    fitness = inputs.extension.fitness or FITNESS[settings.fitness]
+    pitch = Pitch(workers, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
+    pitch.journal = lambda rows: folder.record("matches", rows)
+    evolution = Evolution(settings, inputs, pitch)
+    best = folder.path / "best.json"
+
+    def save_leader() -> None:
+        save_team(genome.team(evolution.population[0]), best)
+
+    logbook = run_generations(evolution, folder, _reporter(settings, update), save_leader)
+    if (folder.path / "result.json").exists():
+        return
+    final_games: list[Row] = []
+    pitch.journal = final_games.extend
+    update(1 - FINALS_SHARE, "racing the finalists")
+    champion = choose_champion(evolution, len(logbook) - 1)
+    save_team(genome.team(champion), best)
+    update(1 - FINALS_SHARE / 4, "testing the champion on fresh seeds")
+    result = measure_champion(pitch, champion, settings.test_games, len(logbook) - 1)
+    table = [final_games[0], *(game.values() for game in final_games)]
+    write_atomically(folder.path / "final_matches.csv", csv_text(table))
+    if settings.league:
+        _save_league(folder.path / "league", inputs, len(settings.opponents))
+        result["league_won"] = evolution.league_winner is not None
+    folder.finish(result)
+
+
+def write_champion_replay(path: Path, settings: EvolveSettings, inputs: Inputs) -> None:
+    """One more game, against the last opponent to join."""
+    champion = load_team(path, inputs.extension.modules)
+    page = path / "replay.html"
+    try:
+        write_match_replay(champion, inputs.pool[-1], page, rules_of(settings), settings.seed)
+    except EvolevenError as error:  # a void game must not cost the run its report
+        print(f"No replay: {error}", file=sys.stderr)
+
+
+def evolve_quietly(path: Path, settings: EvolveSettings, workers: Workers) -> None:
+    """Start or continue a run, without a report."""
+    inputs = load_inputs(path, settings, resume=True)
+    with open_run(path, KIND, settings, resume=True) as folder:
+        evolve_in(folder, settings, inputs, workers)
+
+
+def _save_league(path: Path, inputs: Inputs, given: int) -> None:
+    path.mkdir(exist_ok=True)
+    for team in inputs.pool[given:]:
+        assert isinstance(team, Team)
+        save_team(team, path / f"{team.name}.json")
+
+
+def _reporter(settings: EvolveSettings, update: Update) -> Callable[[Row], None]:
+    def report(row: Row) -> None:
+        done = (row["generation"] + 1) / (settings.generations + 1)
+        text = f"generation {row['generation']}, {row['matches']} games"
+        text += f", goals {row['goals_for']:.1f}-{row['goals_against']:.1f}"
+        if settings.league:
+            done = max(done, (row["opponents"] - 1) / settings.league)
+            text += f", {row['opponents']} of {settings.league} opponents"
+        if row["failed"]:
+            text += f", {row['failed']} failed"
+        update(done * (1 - FINALS_SHARE), text)
+
+    return report

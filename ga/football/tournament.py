@@ -1,0 +1,127 @@
+"""A round robin, rated on Elo's scale by the Bradley-Terry model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.job import Contestant, MatchJob, MatchResult, Rules, fixtures
+from arena.record import Record
+from evoleven_base.errors import EvolevenError
+from evoleven_base.outputs import table_as_text
+from ga.football.matches import play_each
+from ga.progress import Update
+from ga.workers import Workers
+
+MAX_TEAMS = 100
+ELO_PER_LOGIT = 400 / np.log(10)
+PRIOR_GAMES = 1.0  # drawn, shared over a team's opponents, so that an unbeaten team stays finite
+RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Standing:
+    team: str
+    rating: float
+    interval: tuple[float, float]
+    wins: int
+    draws: int
+    losses: int
+    goals_for: int
+    goals_against: int
+
+
+@dataclass(frozen=True)
+class Tournament:
+    """`standings` are best first. `pairs` holds each pair's record, from its first team's side."""
+
+    standings: list[Standing]
+    pairs: list[dict[str, Any]]
+    void: int
+
+    def __str__(self) -> str:
+        rows = [["Team", "Rating", "95% interval", "Won-drawn-lost", "Goals"]]
+        for it in self.standings:
+            interval = "{:+.0f} to {:+.0f}".format(*it.interval)
+            record, goals = (
+                f"{it.wins}-{it.draws}-{it.losses}",
+                f"{it.goals_for}-{it.goals_against}",
+            )
+            rows.append([it.team, f"{it.rating:+.0f}", interval, record, goals])
+        return table_as_text(rows) + (f"\n{self.void} void games are left out." * bool(self.void))
+
+
+def round_robin(
+    teams: Sequence[Contestant], games: int, seed: int, rules: Rules
+) -> dict[tuple[int, int], MatchJob]:
+    if not 2 <= len(teams) <= MAX_TEAMS:
+        raise EvolevenError(f"a tournament takes 2 to {MAX_TEAMS} teams, not {len(teams)}")
+    if not 1 <= games <= 100_000:
+        raise EvolevenError(f"each pair plays 1 to 100000 games, not {games}")
+    return {
+        (a, b): MatchJob(teams[a], teams[b], fixtures(games, seed, "tournament", a, b), rules)
+        for a, b in combinations(range(len(teams)), 2)
+    }
+
+
+def play_tournament(
+    names: Sequence[str], jobs: dict[tuple[int, int], MatchJob], workers: Workers, update: Update
+) -> Tournament:
+    counts = np.zeros((len(names), len(names), 3), int)  # wins, draws and losses of row to column
+    goals = np.zeros((len(names), len(names)), int)
+    outcomes = play_each(workers, list(jobs.values()))
+    pairs: list[dict[str, Any]] = []
+    void = 0
+    for (a, b), job in jobs.items():
+        update(len(pairs) / len(jobs), f"{names[a]} against {names[b]}")
+        played = [next(outcomes) for _ in job.fixtures]
+        results = [each for each in played if isinstance(each, MatchResult)]
+        if not results:
+            reason = getattr(played[0], "reason", "")
+            raise EvolevenError(f"every game of {names[a]} against {names[b]} was void: {reason}")
+        void += len(played) - len(results)
+        record = Record.of(results).as_json()
+        pairs.append({"team": names[a], "opponent": names[b], **record})
+        counts[a, b] = record["wins"], record["draws"], record["losses"]
+        counts[b, a] = counts[a, b, ::-1]
+        goals[a, b], goals[b, a] = record["goals_for"], record["goals_against"]
+    rated, (low, high) = ratings(counts), rating_intervals(counts)
+    totals = np.column_stack([counts.sum(axis=1), goals.sum(axis=1), goals.sum(axis=0)]).tolist()
+    standings = [
+        Standing(name, round(rated[i].item(), 1), (low[i].item(), high[i].item()), *totals[i])
+        for i, name in enumerate(names)
+    ]
+    return Tournament(sorted(standings, key=lambda each: -each.rating), pairs, void)
+
+
+def ratings(counts: NDArray[Any]) -> NDArray[np.float64]:
+    """The likeliest ratings, with a mean of 0, by Newton's method. A draw is half a win."""
+    size = len(counts)
+    prior = PRIOR_GAMES / (size - 1) * (1 - np.eye(size))
+    games = counts.sum(axis=2) + prior
+    points = counts[..., 0] + (counts[..., 1] + prior) / 2
+    strength = np.zeros(size)
+    for _ in range(200):
+        expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        weights = games * expected * (1 - expected)
+        curvature = np.diag(weights.sum(axis=1)) - weights + 1  # the 1 pins the mean
+        step = np.linalg.solve(curvature, (points - games * expected).sum(axis=1))
+        strength += step / max(1, np.abs(step).max())
+        if np.abs(step).max() < 1e-6:
+            break
+    return ELO_PER_LOGIT * (strength - strength.mean())
+
+
+def rating_intervals(counts: NDArray[Any]) -> NDArray[np.float64]:
+    """95% intervals from a Bayesian bootstrap, which stays wide where a pair's games all agree."""
+    generator = np.random.default_rng(0)
+    upper = np.triu(np.ones(counts.shape[:2]), 1)[..., None]
+    prior = PRIOR_GAMES / (len(counts) - 1) * np.array([0.5, 0, 0.5])
+    samples = []
+    for _ in range(RESAMPLES):
+        drawn = generator.gamma(counts + prior) * upper
+        samples.append(ratings(drawn + drawn.transpose(1, 0, 2)[..., ::-1]))
+    return np.percentile(samples, [2.5, 97.5], axis=0).round(1)

@@ -1,0 +1,114 @@
+import csv
+import json
+import runpy
+import shutil
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import evoleven
+from evoleven import EvolevenError
+from ga.football import matches
+from ga.football.study import plan, study_settings
+from ga.workers import open_workers
+
+BENCHMARKS = Path(__file__).parents[3] / "benchmarks/evolution"
+QUICK = {"preset": "paper", "population": 4, "half_time": 5, "test_games": 2}
+
+
+def test_the_default_study_is_the_papers_grid():
+    chains = plan(study_settings({}, None, {}))
+    assert sum(map(len, chains)) == 640
+    longest = [chain[-1].settings for chain in chains]
+    assert sum(it.population + it.generations * it.offspring for it in longest) == 249_600
+    assert len({it.seed for it in longest}) == 320
+
+
+def test_a_study_holds_ordinary_runs_and_resumes(tmp_path, outcome):
+    folder, grid = tmp_path / "study", {"offspring": [1, 16], "generations": [3, 1]}
+    summary = evoleven.study(folder, grid=grid, runs=2, workers=2, **QUICK)
+    assert {effect["setting"] for effect in summary["effects"]} == set(grid)
+    assert len(summary["claims"]) == 7
+    rows = list(csv.DictReader((folder / "runs.csv").open()))
+    assert len(rows) == 8
+    for row in rows[0], rows[4]:  # each continued from a shorter run
+        run = evoleven.load_run(folder / row["run"])
+        alone = evoleven.evolve(tmp_path / row["run"], workers=1, report=False, **run.settings)
+        assert outcome(alone.path) == outcome(run.path)
+        shutil.rmtree(run.path)
+    assert evoleven.study(folder, resume=True, workers=1) == summary
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"grid": {"ofspring": [1]}}, "did you mean 'offspring'"),
+        ({"grid": {"offspring": []}}, "one or more"),
+        ({"grid": {"offspring": [1]}, "offspring": 2}, "in the grid"),
+        ({"runs": 10**9}, "at most"),
+    ],
+)
+def test_a_bad_grid_is_refused(tmp_path, options, message):
+    with pytest.raises(EvolevenError, match=message):
+        evoleven.study(tmp_path, **options)
+
+
+def test_dask_gives_the_same_run_even_when_a_worker_is_killed(
+    evolve, outcome, tmp_path, monkeypatch
+):
+    expected = outcome(evolve("local").path)
+    dask_cluster = runpy.run_path(BENCHMARKS / "common.py")["dask_cluster"]
+    with dask_cluster() as (address, processes):
+        calls = []
+
+        def killing(jobs, workers, batches=matches._batches):
+            calls.append(workers)
+            if len(calls) == 3:
+                processes[-1].kill()
+            return batches(jobs, workers)
+
+        monkeypatch.setattr(matches, "_batches", killing)
+        assert outcome(evolve("dask", workers=None, scheduler=address).path) == expected
+        with open_workers(scheduler=address) as workers:
+            assert (calls[0], workers.count) == (2, 1)
+            assert workers.submit(abs, -3).result() == 3
+
+
+def test_a_tournament_ranks_the_stronger_team_first(cli):
+    options = ["--games", 10, "--half-time", 100, "--workers", 1, "--json"]
+    result = json.loads(cli("tournament", "random", "scripted", "random", *options).stdout)
+    best, *others = result["standings"]
+    assert best["team"] == "scripted" and best["wins"] + best["draws"] + best["losses"] == 20
+    assert all(best["interval"][0] > other["rating"] for other in others)
+    assert {other["team"] for other in others} == {"random #1", "random #3"}
+
+
+def test_a_report_groups_runs_and_shows_names_as_text(evolve, tmp_path):
+    rival = tmp_path / "<b>$a^$.json"
+    evoleven.save_team(evoleven.load_team("swarm"), rival)
+    for seed in 1, 2:
+        evolve(f"runs/a{seed}", seed=seed)
+        evolve(f"runs/b{seed}", seed=seed, opponents=[rival])
+    unfinished = evolve("runs/c", seed=3, generations=2).path
+    (unfinished / "result.json").unlink()
+    page = evoleven.report(tmp_path / "runs", tmp_path / "all.html", figures=tmp_path / "figures")
+    drawn = {file.stem for file in (tmp_path / "figures").glob("*.svg")}
+    assert drawn >= {"fitness", "components", "diversity", "cells", "luck", "groups"}
+    with sync_playwright() as playwright:
+        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        requests = []
+        tab.on("request", lambda request: requests.append(request.url))
+        tab.goto(page.as_uri())
+        assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+        assert rival.name in tab.inner_text("#tests") and not tab.query_selector("b")
+        assert "1 of 5" in tab.inner_text("#settings")
+    assert [url for url in requests if not url.startswith("data:")] == [page.as_uri()]
+
+
+def test_a_report_replaces_no_other_file(evolve, tmp_path):
+    (tmp_path / "notes.html").write_text("mine")
+    with pytest.raises(EvolevenError, match="exists"):
+        evoleven.report(evolve(), tmp_path / "notes.html")
+    with pytest.raises(EvolevenError, match="not a run folder"):
+        evoleven.report(tmp_path / "missing")
