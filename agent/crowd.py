@@ -23,6 +23,8 @@ from evoleven_base.lanes import (
 )
 
 MEMORY_CYCLES = 12
+INVOLVED = 20.0  # metres from the ball
+IDLE_STUDY_CYCLES = 9
 SLOT_NUMBERS = np.arange(SLOTS, dtype=np.float32)
 # By view width: the cosine of half the cone
 CONE_COSINES = np.array([1.0, unit(30.0).real, unit(60.0).real, 0.0])
@@ -48,17 +50,29 @@ def _in_cone(layer: Layer, pos: complex, face: complex, cosine: float) -> Mask:
 
 
 @inlined
-def remember_players(world: World, seen: Sightings, face: complex) -> None:
+def wants_crowd(world: World) -> bool:
+    """Whether to study the players in this cycle's sight. Far from the ball, few will do."""
+    if world.saw_at != world.steps:
+        return False
+    return (
+        world.ball.distance < INVOLVED or world.steps - world.studied_crowd_at >= IDLE_STUDY_CYCLES
+    )
+
+
+@inlined
+def remember_players(world: World, seen: Sightings) -> None:
     """Whoever was thought to be in the cone is forgotten: if still there, they were just seen."""
-    pos, cosine = world.me.pos, CONE_COSINES[world.view_width]
+    pos, face = world.me.pos, world.me.facing * world.me.gaze
+    cosine = CONE_COSINES[world.view_width]
     ahead, aside, who = lanes(seen.x), lanes(seen.y), lanes(seen.who)
     x = ahead * face.real - aside * face.imag + pos.real
     y = ahead * face.imag + aside * face.real + pos.imag
     named = lanes(seen.numbered) > 0
 
     known = world.others[NUMBERED]
-    age = where(named, 0.0, lanes(world.numbered_age) + (world.steps - world.saw_at))
+    age = where(named, 0.0, lanes(world.numbered_age) + (world.steps - world.studied_crowd_at))
     gone = _in_cone(known, pos, face, cosine) | (age > MEMORY_CYCLES)
+    world.studied_crowd_at = world.steps
     store(world.numbered_age, age)
     store(known.who, where(named, who, where(gone, EMPTY, lanes(known.who))))
     store(known.x, where(named, x, lanes(known.x)))
@@ -76,7 +90,7 @@ def remember_players(world: World, seen: Sightings, face: complex) -> None:
 
 @inlined
 def size_up_crowd(world: World) -> None:
-    """Work out, once a sight, what the features need."""
+    """Work out, what the features need."""
     known, latest, ball = world.others[NUMBERED], world.others[GLIMPSED], world.ball
     who, who_else = lanes(known.who), lanes(latest.who)
     radius = world.tuning.nearby**2

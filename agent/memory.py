@@ -3,17 +3,19 @@
 import math
 
 from agent.command import Verb
-from agent.crowd import CONE_COSINES, remember_players, size_up_crowd
+from agent.crowd import CONE_COSINES
 from agent.modes import Mode
 from agent.percept import Percept
 from agent.physics import kick_awkwardness, kick_reach, turn_inertia
-from agent.vectors import capped, clamp, dot, length, seen_from, squared, unit
+from agent.vectors import capped, dot, length, seen_from, squared, unit
 from agent.world import NEVER, BallTrack, World
 from evoleven_base.jit import inlined, kernel
 
 BALL_MEMORY_CYCLES = 10
 FEEL_MEMORY_CYCLES = 2
 KICK_MARGIN = 0.04
+# The server truncates the neck's angle, so our own sum is better while the two agree.
+NECK_DOUBT = 1.5
 # Beyond this many variances, a sighting means that someone has kicked the ball.
 SURPRISE = 12.0
 KICK_VARIANCE = 1.0
@@ -22,20 +24,17 @@ CLOSE = 5.0
 
 
 @inlined
-def _track_self(world: World, percept: Percept) -> complex:
+def _track_self(world: World, percept: Percept, elapsed: int) -> complex:
     """Returns how far the flags moved the player from where they reckoned to be."""
     me, orders = world.me, world.orders
-    if orders.neck_turn != 0.0 or abs(me.neck - percept.neck) > 1.5:
-        # The server truncates the neck's angle, so trust our own sum while it agrees.
-        neck = clamp(me.neck + orders.neck_turn, -world.server.maxneckang, world.server.maxneckang)
-        me.neck = neck if abs(neck - percept.neck) <= 1.5 else percept.neck
-        me.gaze = unit(me.neck)
+    if abs(me.neck - percept.neck) > NECK_DOUBT:
+        me.neck, me.gaze = percept.neck, unit(percept.neck)
     if percept.saw and percept.located:
         me.facing = seen_from(percept.face, me.gaze)
     elif orders.verb == Verb.TURN:
         me.facing *= unit(orders.angle / turn_inertia(world.kind, length(me.vel)))
     me.vel = percept.velocity * me.facing * me.gaze
-    me.pos += me.vel * (1.0 / world.kind.player_decay)
+    me.pos += me.vel * (elapsed / world.kind.player_decay)
     me.stamina, me.effort = percept.stamina, percept.effort
     me.stamina_reserve, me.frozen = percept.stamina_reserve, percept.frozen
     if not (percept.saw and percept.located):
@@ -101,9 +100,9 @@ def _weigh_place(ball: BallTrack, measured: complex, variance: float, saw_move: 
 @inlined
 def _see_ball(world: World, percept: Percept, face: complex) -> None:
     me, ball = world.me, world.ball
-    place, distance = me.pos + percept.ball_offset * face, length(percept.ball_offset)
+    place, square = me.pos + percept.ball_offset * face, squared(percept.ball_offset)
     # These follow from the steps in which the server reports distances and their change.
-    place_variance, speed_variance = (0.025 * distance + 0.02) ** 2, (0.005 * distance + 0.015) ** 2
+    place_variance, speed_variance = 8e-4 * square + 1.2e-3, 3e-5 * square + 3.5e-4
     if not ball.known:
         ball.pos, ball.vel = place, 0j
         ball.pos_variance, ball.covariance, ball.vel_variance = place_variance, 0.0, KICK_VARIANCE
@@ -135,15 +134,17 @@ def _track_mode(world: World, percept: Percept) -> None:
 
 
 @inlined
-def update_beliefs(world: World, percept: Percept) -> None:
+def track_self_and_ball(world: World, percept: Percept) -> None:
     """`world.orders` must still hold what was sent in the last cycle."""
     me, ball = world.me, world.ball
     world.steps += 1
+    elapsed, world.updated_at = world.steps - world.updated_at, world.steps
     world.time, world.view_width = percept.time, percept.view_width
     if world.orders.verb == Verb.KICK and ball.kickable:
         _allow_for_own_kick(world)
-    correction = _track_self(world, percept)
-    _roll_ball(world)
+    correction = _track_self(world, percept, elapsed)
+    for _ in range(elapsed):
+        _roll_ball(world)
     _track_mode(world, percept)
     if percept.hit_ball:
         ball.vel *= -0.1
@@ -158,8 +159,6 @@ def update_beliefs(world: World, percept: Percept) -> None:
             ball.age += BALL_MEMORY_CYCLES
         if world.mode != Mode.PLAY_ON and world.mode != Mode.GOAL_KICK:
             ball.vel = 0j
-        remember_players(world, percept.others, face)
-        size_up_crowd(world)
         world.saw_at = world.steps
         world.sights += 1
     ball.known = ball.age <= BALL_MEMORY_CYCLES

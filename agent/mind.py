@@ -5,21 +5,20 @@ The UDP client and the embedded match both call this, and nothing else decides a
 
 from collections.abc import Callable
 
-from agent.command import Command, Verb
-from agent.crowd import offside_line
+from agent.command import Command
+from agent.crowd import offside_line, remember_players, size_up_crowd, wants_crowd
 from agent.features import paper_cell
 from agent.goalie import guard_goal, keep_goal
-from agent.memory import update_beliefs
+from agent.memory import track_self_and_ball
 from agent.modes import Mode
-from agent.percept import Percept
+from agent.percept import Percept, Sightings
 from agent.playbook import Playbook
 from agent.positioning import required_place
 from agent.restarts import must_leave_ball, restart_command
-from agent.skills.gaze import NORMAL_WITHIN, direct_gaze
+from agent.skills.gaze import direct_gaze
 from agent.skills.kicking import drive, kick_out, shoot
 from agent.skills.passing import pass_closest, pass_farthest
 from agent.skills.running import (
-    affordable_power,
     go_back,
     intercept,
     look_around,
@@ -34,24 +33,55 @@ ActionHook = Callable[[World, int], Command]
 
 PAPER_ACTIONS = len(Action)
 ONSIDE_MARGIN = 1.5
+ONSIDE_WATCH = 5.0  # metres short of the halfway line
+
+
+@inlined
+def rests(world: World, saw: bool, mode: int, mode_side: int) -> bool:
+    """Let the cycle pass with the last orders repeated, if there is nothing to think about."""
+    if saw or not world.resting or mode != world.mode or mode_side != world.mode_side:
+        return False
+    world.steps += 1
+    world.orders.neck_turn = 0.0
+    return True
+
+
+@inlined
+def study_crowd(world: World, others: Sightings) -> None:
+    remember_players(world, others)
+    size_up_crowd(world)
+    world.onside_x = offside_line(world) if world.home.real > -ONSIDE_WATCH else 0.0
+
+
+@inlined
+def find_home(world: World, playbook: Playbook) -> None:
+    if world.saw_at == world.steps and world.ball.known:
+        ball = world.ball.pos
+        home = required_place(playbook.positioning, world.number - 1, ball)
+        world.home = complex(
+            min(home.real, max(world.onside_x, ball.real) - ONSIDE_MARGIN), home.imag
+        )
 
 
 @inlined
 def observe(world: World, percept: Percept, playbook: Playbook) -> None:
     """Bring the player's beliefs up to date."""
-    update_beliefs(world, percept)
-    if percept.saw and world.ball.known:
-        home = required_place(playbook.positioning, world.number - 1, world.ball.pos)
-        if home.real > max(0.0, world.ball.pos.real) - ONSIDE_MARGIN:
-            home = complex(min(home.real, offside_line(world) - ONSIDE_MARGIN), home.imag)
-        world.home = home
+    track_self_and_ball(world, percept)
+    if wants_crowd(world):
+        study_crowd(world, percept.others)
+    find_home(world, playbook)
+
+
+@inlined
+def order(world: World, command: Command) -> None:
+    orders = world.orders
+    orders.verb, orders.power, orders.angle, orders.place = command
 
 
 @inlined
 def obey(world: World, command: Command) -> None:
     """Make `command` this cycle's orders, and add the head's."""
-    orders = world.orders
-    orders.verb, orders.power, orders.angle, orders.place = command
+    order(world, command)
     direct_gaze(world)
 
 
@@ -94,12 +124,18 @@ def hand_coded_command(world: World) -> Command:
 
 
 @inlined
-def _nothing_new(world: World) -> bool:
-    """Far from the ball and between sights, a player goes on running or waiting."""
-    verb = world.orders.verb
-    steady = verb == Verb.WAIT or (verb == Verb.DASH and world.orders.angle == 0.0)
-    uninformed = world.saw_at != world.steps and world.mode_since != world.steps
-    return steady and uninformed and world.ball.distance > NORMAL_WITHIN
+def decide(
+    world: World, playbook: Playbook, feature_hook: FeatureHook, action_hook: ActionHook
+) -> Command:
+    """`world.cell` and `world.action` then say what the table chose."""
+    if is_hand_coded(world):
+        world.cell = world.action = NOT_CONSULTED
+        return hand_coded_command(world)
+    world.cell = paper_cell(world, playbook.with_ball_place)
+    if playbook.user_cells > 1:
+        world.cell = world.cell * playbook.user_cells + feature_hook(world)
+    world.action = int(playbook.tables[world.role * playbook.cells + world.cell])
+    return _perform(world, world.action, action_hook)
 
 
 @inlined
@@ -110,19 +146,7 @@ def think(
     feature_hook: FeatureHook,
     action_hook: ActionHook,
 ) -> None:
-    """Fill `world.orders`. `world.cell` and `world.action` say what the table chose."""
-    observe(world, percept, playbook)
-    if _nothing_new(world):
-        world.orders.power = affordable_power(world, world.orders.power)
-        direct_gaze(world)
-        return
-    if is_hand_coded(world):
-        world.cell = world.action = NOT_CONSULTED
-        command = hand_coded_command(world)
-    else:
-        world.cell = paper_cell(world, playbook.with_ball_place)
-        if playbook.user_cells > 1:
-            world.cell = world.cell * playbook.user_cells + feature_hook(world)
-        world.action = int(playbook.tables[world.role * playbook.cells + world.cell])
-        command = _perform(world, world.action, action_hook)
-    obey(world, command)
+    """Fill `world.orders`. The embedded match takes these steps for all players at once."""
+    if not rests(world, percept.saw, percept.mode, percept.mode_side):
+        observe(world, percept, playbook)
+        obey(world, decide(world, playbook, feature_hook, action_hook))

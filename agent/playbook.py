@@ -1,14 +1,16 @@
 """A team in compiled form, shared by its players."""
 
+from math import prod
 from typing import Annotated, Any
 
 import numpy as np
 
+from agent.formation import Formation
 from agent.positioning import Positioning, positioning_of
 from agent.table import FEATURES, ROLES
-from agent.team import MAX_CELLS, Team
+from agent.team import MAX_CELLS, Settings, Team
 from agent.world import World
-from evoleven_base.records import Array, Record, new
+from evoleven_base.records import Array, Record, copy_records, new
 
 
 class Playbook(Record):
@@ -19,25 +21,21 @@ class Playbook(Record):
     positioning: Positioning
 
 
-def playbook_for(team: Team) -> Playbook:
+def fill_playbook(playbook: Any, team: Team) -> None:
+    """`playbook` is an array of one."""
     with_ball_place = team.features[: len(FEATURES)] == FEATURES
     paper_features = FEATURES if with_ball_place else FEATURES[:-1]
-    playbook: Any = new(
-        Playbook,
-        cells=team.cells,
-        with_ball_place=with_ball_place,
-        user_cells=team.cells // np.prod([len(feature.values) for feature in paper_features]),
-        positioning=positioning_of(team.formation),
-    )
-    playbook["tables"][: len(ROLES) * team.cells] = np.resize(team.tables, len(ROLES) * team.cells)
-    return playbook
+    playbook["cells"] = team.cells
+    playbook["with_ball_place"] = with_ball_place
+    playbook["user_cells"] = team.cells // prod(len(each.values) for each in paper_features)
+    playbook["tables"][0, : len(ROLES) * team.cells].reshape(len(ROLES), -1)[:] = team.tables
+    copy_records(playbook["positioning"], positioning_of(team.formation))
 
 
-def new_world(team: Team, number: int) -> World:
+def new_world(formation: Formation, settings: Settings, number: int) -> World:
     """The beliefs of player `number`, from 1 to 11, before they have sensed anything."""
-    start = team.formation.start[number - 1]
-    world: Any = new(World, number=number, role=team.formation.roles[number - 1])
-    world["start"] = world["home"] = start
-    for name, value in team.settings:
+    world: Any = new(World, number=number, role=formation.roles[number - 1])
+    world["start"] = world["home"] = formation.start[number - 1]
+    for name, value in settings:
         world["tuning"][name] = value
     return world

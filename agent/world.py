@@ -71,6 +71,9 @@ class World(Record):
     mode_since: int
     saw_at: int = -NEVER
     sights: int
+    updated_at: int
+    resting: bool  # the orders stand until the next sight or whistle
+    studied_crowd_at: int = -NEVER
     view_width: int = NORMAL
     me: Me
     ball: BallTrack
@@ -81,10 +84,11 @@ class World(Record):
     role: int
     home: complex  # where the formation wants this player now
     start: complex  # and at a kick-off
-    # The crowd in brief, as of the latest sight
+    # The crowd in brief, as last studied
     mates_ahead: int  # mates less rivals nearby
     mate_gap: float = FAR  # from the ball to the nearest mate
     rival_gap: float = FAR
+    onside_x: float
     # Promises that last beyond a cycle
     goalie_holds_ball: bool
     took_restart_at: int = -NEVER

@@ -1,34 +1,39 @@
 """Playing two tables against each other on the compiled engine."""
 
 from collections.abc import Iterator
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 import numba
 import numpy as np
 
-from agent.hooks import ACTION_HOOK, FEATURE_HOOK, hooks_for
+from agent.formation import Formation
+from agent.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for
 from agent.pitch import LEFT, RIGHT, TEAM_SIZE
-from agent.playbook import new_world, playbook_for
+from agent.playbook import fill_playbook, new_world
 from agent.table import ROLES
-from agent.team import Team
+from agent.team import Settings, Team
+from agent.world import World
 from arena.engine.loop import Match, Side, Snapshot, play_on
 from arena.job import Fixture, MatchResult, Rules
 from arena.tally import side_stats
-from evoleven_base.records import dtype_of, new_array
+from evoleven_base.records import copy_records, dtype_of, new_array
 
 SNAPSHOTS_AT_ONCE = 200
 
 
-@cache
-def compiled_loop() -> Any:
-    """With its signature fixed, the loop takes any user's hooks without being compiled again."""
-    arrays = [numba.from_dtype(dtype_of(kind))[::1] for kind in (Match, Side, Snapshot)]
+def compile_loop() -> None:
     loop: Any = play_on
-    loop.compile(numba.int64(*arrays, *[FEATURE_HOOK, ACTION_HOOK] * 2))
-    loop.disable_compile()
-    return loop
+    loop.compile(tuple(numba.from_dtype(dtype_of(kind))[::1] for kind in (Match, Side, Snapshot)))
+
+
+@lru_cache(maxsize=16)
+def _fresh_worlds(formation: Formation, settings: Settings) -> Any:
+    worlds = new_array(World, TEAM_SIZE)
+    for index in range(TEAM_SIZE):
+        worlds[index] = new_world(formation, settings, index + 1)
+    return worlds
 
 
 class EmbeddedMatch:
@@ -37,15 +42,18 @@ class EmbeddedMatch:
     def __init__(self, team: Team, opponent: Team, fixture: Fixture, rules: Rules) -> None:
         self._fixture = fixture
         self._teams = (team, opponent) if fixture.left else (opponent, team)
-        self._hooks = [hook for each in self._teams for hook in hooks_for(each)]
-        self._matches, self._sides = new_array(Match, 1), new_array(Side, 2)
-        match = self._matches[0]
-        match["game"]["random_state"] = fixture.seed
-        match["game"]["server"]["half_time"] = rules.half_time
-        for side, each in enumerate(self._teams):
-            self._sides[side]["playbook"] = playbook_for(each)
-            for number in range(1, TEAM_SIZE + 1):
-                match["worlds"][side * TEAM_SIZE + number - 1] = new_world(each, number)
+        self._matches, self._sides = new_array(Match, 1), np.zeros(2, dtype_of(Side))
+        self._matches["game"]["random_state"] = fixture.seed
+        self._matches["game"]["server"]["half_time"] = rules.half_time
+        # Kept here, because compiled code holds only their addresses.
+        self._hooks = [hooks_for(each) for each in self._teams]
+        worlds = self._matches["worlds"].reshape(2, TEAM_SIZE)
+        for index, each in enumerate(self._teams):
+            side, (features, actions) = self._sides[index], self._hooks[index]
+            fill_playbook(self._sides["playbook"][index : index + 1], each)
+            side["feature_hook"] = address_of(features, FEATURE_HOOK)
+            side["action_hook"] = address_of(actions, ACTION_HOOK)
+            copy_records(worlds[index], _fresh_worlds(each.formation, each.settings))
 
     def play(self, log: Path | None = None) -> MatchResult:
         if log:
@@ -61,7 +69,7 @@ class EmbeddedMatch:
             yield from batch[:cycles]
 
     def _play_on(self, snapshots: Any) -> int:
-        return compiled_loop()(self._matches, self._sides, snapshots, *self._hooks)
+        return play_on(self._matches, self._sides, snapshots)
 
     def _write_log(self, path: Path) -> None:
         from arena.logs.writer import LogWriter

@@ -2,7 +2,7 @@
 
 from agent.hooks import hooks_for
 from agent.team import Team
-from arena.embedded import EmbeddedMatch, compiled_loop
+from arena.embedded import EmbeddedMatch, compile_loop
 from arena.job import Fixture, MatchJob, MatchResult, Outcome
 
 ATTEMPTS = 3
@@ -14,7 +14,7 @@ def prepare(job: MatchJob) -> None:
         if isinstance(team, Team):
             hooks_for(team)
     if not job.over_udp:
-        compiled_loop()
+        compile_loop()
 
 
 def play_job(job: MatchJob) -> list[Outcome]:

@@ -6,14 +6,15 @@ In plain Python they are NumPy arrays, so a kernel that uses them still runs unc
 """
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial, reduce
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function, pack_array, unpack_tuple
+from numba.core.cgutils import alloca_once_value, get_or_insert_function, pack_array, unpack_tuple
+from numba.core.imputils import RefType, iternext_impl
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 24
@@ -55,6 +56,11 @@ def total(values: Lanes) -> float:
 def lowest_bit(word: int) -> int:
     """The first lane in a non-zero result of `bits`."""
     return (word & -word).bit_length() - 1
+
+
+def each_bit(word: int) -> Iterator[int]:
+    """The lanes that are set in a result of `bits`, for a `for` loop."""
+    return (lane for lane in range(word.bit_length()) if word >> lane & 1)
 
 
 def sqrt(values: Lanes) -> Lanes:
@@ -201,13 +207,19 @@ def _load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return pack_array(builder, loaded)
 
 
+# Otherwise LLVM turns a choice between old and new values into a masked store, slow on AMD.
+_opaque = _llvm("arithmetic.fence")
+
+
 @_define(store, types.none, types.Array, _LANES)
 def _store(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     kind = signature.args[0]
     registers = unpack_tuple(builder, values[1], _REGISTERS)
     for register, at in zip(registers, _addresses(context, builder, kind, values[0]), strict=True):
         whole = kind.dtype == types.int32
-        builder.store(builder.fptosi(register, _INTS) if whole else register, at, align=4)
+        builder.store(
+            builder.fptosi(register, _INTS) if whole else _opaque(builder, register), at, align=4
+        )
     return context.get_dummy_value()
 
 
@@ -229,6 +241,33 @@ def _count(context: Any, builder: Any, signature: Any, values: Any) -> Any:
 @_define(lowest_bit, types.int64, types.int64)
 def _lowest_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     return builder.cttz(values[0], ir.IntType(1)(0))
+
+
+class _BitsType(types.SimpleIteratorType):
+    pass
+
+
+_BITS = _BitsType("bits", types.int64)
+
+
+@register_model(_BitsType)
+class _BitsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: Any) -> None:
+        super().__init__(manager, kind, ir.IntType(64).as_pointer())
+
+
+@_define(each_bit, _BITS, types.int64)
+def _each_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    return alloca_once_value(builder, values[0])
+
+
+@lower_builtin("iternext", _BitsType)
+@iternext_impl(RefType.UNTRACKED)
+def _next_bit(context: Any, builder: Any, signature: Any, values: Any, result: Any) -> None:
+    word = builder.load(values[0])
+    result.set_valid(builder.icmp_unsigned("!=", word, word.type(0)))
+    result.yield_(_lowest_bit(context, builder, None, [word]))
+    builder.store(builder.and_(word, builder.sub(word, word.type(1))), values[0])
 
 
 def _reduction(function: Any, combine: Callable[..., Any]) -> None:

@@ -75,6 +75,11 @@ def new_array(kind: type, length: int) -> Any:
     return _defaults(kind).repeat(length)
 
 
+def copy_records(target: Any, source: Any) -> None:
+    """As bytes, which is many times quicker than NumPy's assignment, field by field."""
+    np.frombuffer(target, np.uint8)[:] = np.frombuffer(source, np.uint8)
+
+
 def new(kind: type[Kind], **fields: Any) -> Kind:
     record = new_array(kind, 1)[0]
     for name, value in fields.items():

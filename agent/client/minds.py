@@ -18,7 +18,7 @@ from agent.params import PlayerType, ServerParams
 from agent.percept import Percept
 from agent.perception import feel, look, new_senses, percepts_in
 from agent.pitch import TEAM_SIZE
-from agent.playbook import Playbook, new_world, playbook_for
+from agent.playbook import Playbook, fill_playbook, new_world
 from agent.table import ROLES
 from agent.team import Team
 from agent.user_code.mistakes import checked_command
@@ -53,7 +53,7 @@ class Mind(ABC):
 
     def equip(self, number: int, server: ServerParams, kind: PlayerType) -> None:
         if self.world.number != number:
-            self._seats["world"] = new_world(self._team, number)
+            self._seats["world"] = new_world(self._team.formation, self._team.settings, number)
         self._seats["world"]["server"] = server
         self._seats["world"]["kind"] = kind
 
@@ -96,10 +96,10 @@ class _PlainMind(Mind):
 def _new_minds(team: Team | PlainTeam, count: int) -> list[Mind]:
     playbooks: Any = new_array(Playbook, 1)
     if isinstance(team, Team):
-        playbooks[0] = playbook_for(team)
+        fill_playbook(playbooks, team)
         return [_TableMind(team, playbooks) for _ in range(count)]
     base = replace(builtin_team("scripted"), formation=load_formation(team.formation))
-    playbooks[0] = playbook_for(base)
+    fill_playbook(playbooks, base)
     return [_PlainMind(base, playbooks, team) for _ in range(count)]
 
 

@@ -3,14 +3,16 @@
 import numpy as np
 
 from agent.command import Verb
-from agent.percept import DEGREES_PER_VIEW_WIDTH, NARROW, NORMAL, WIDE
+from agent.percept import DEGREES_PER_VIEW_WIDTH, NARROW, WIDE
 from agent.physics import turn_inertia
-from agent.vectors import clamp, direction, length, seen_from, squared, wrap
+from agent.vectors import clamp, direction, length, seen_from, squared, unit, wrap
 from agent.world import World
 from evoleven_base.jit import inlined
 
 NARROW_WITHIN = 4.0
 NORMAL_WITHIN = 16.0
+# Beyond this, a player who runs or waits has no cause to think again before the next sight.
+RESTING_BEYOND = 7.0
 # The ball is felt this close wherever the head points, which frees it to look for players.
 FELT_WITHIN = 2.0
 EDGE_MARGIN = 25.0
@@ -40,14 +42,16 @@ def _wanted_neck(world: World, view_width: int) -> float:
 
 @inlined
 def direct_gaze(world: World) -> None:
-    """Complete the orders. The neck turns only before a sight, since nothing else needs it."""
-    ball, orders = world.ball, world.orders
+    """Complete the orders. The neck turns only for the next sight, since nothing else needs it."""
+    me, ball, orders = world.me, world.ball, world.orders
     distance = ball.distance * (0.5 if world.number == 1 else 1.0)
-    view_width = NARROW if distance < NARROW_WITHIN else NORMAL
-    if distance > NORMAL_WITHIN or not ball.known:
-        view_width = WIDE
-    orders.view_width, orders.neck_turn = view_width, 0.0
-    if world.steps + 1 - world.saw_at >= view_width:
+    view_width = NARROW + (distance > NARROW_WITHIN) + (distance > NORMAL_WITHIN)
+    orders.view_width, orders.neck_turn = view_width if ball.known else WIDE, 0.0
+    steady = orders.verb == Verb.WAIT or (orders.verb == Verb.DASH and orders.angle == 0.0)
+    world.resting = steady and distance > RESTING_BEYOND
+    if world.resting or world.steps + 1 - world.saw_at >= orders.view_width:
         limit = world.server.maxneckang
-        neck = clamp(_wanted_neck(world, view_width), -limit, limit)
-        orders.neck_turn = np.rint(neck - world.me.neck)
+        neck = clamp(_wanted_neck(world, orders.view_width), -limit, limit)
+        orders.neck_turn = np.trunc(neck - me.neck)
+        me.neck += orders.neck_turn
+        me.gaze = unit(me.neck)

@@ -8,7 +8,7 @@ from agent.skills.kicking import clearing_heading, kick_along, speed_for
 from agent.vectors import length, resized, unit
 from agent.world import FAR, LAYERS, Layer, World
 from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, lanes, lowest_bit
+from evoleven_base.lanes import bits, each_bit, lanes
 
 SHORTEST_PASS = 4.0
 LONGEST_PASS = 35.0
@@ -55,10 +55,8 @@ def _pass_by_distance(world: World, preference: float) -> Command:
         return wait()
     line, best, best_score = offside_line(world), 0j, -FAR
     for index in range(LAYERS):
-        waiting = _receivers(world, world.others[index], line)
-        while waiting:
-            mate = place_in(world.others[index], lowest_bit(waiting))
-            waiting &= waiting - 1
+        for slot in each_bit(_receivers(world, world.others[index], line)):
+            mate = place_in(world.others[index], slot)
             score = preference * length(mate - world.ball.pos)
             if score > best_score:
                 best, best_score = mate, score
@@ -83,10 +81,8 @@ def distribute(world: World, least_x: float, margin_wanted: float) -> Command:
     line, ball = offside_line(world), world.ball.pos
     best, best_speed, best_score = 0j, 0.0, -FAR
     for index in range(LAYERS):
-        waiting = _receivers(world, world.others[index], line)
-        while waiting:
-            mate = place_in(world.others[index], lowest_bit(waiting))
-            waiting &= waiting - 1
+        for slot in each_bit(_receivers(world, world.others[index], line)):
+            mate = place_in(world.others[index], slot)
             heading, speed, margin = _best_lane(world, mate)
             score = margin + 0.08 * (mate.real - ball.real)
             if margin > margin_wanted and mate.real > least_x and score > best_score:

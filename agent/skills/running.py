@@ -17,7 +17,7 @@ SEARCH_TURN = 50.0  # for hand-coded players, who need not keep to the paper's s
 # A target this many metres aside for each metre ahead needs no turn.
 STRAIGHT_ENOUGH = 0.25
 SIDESTEP_DISTANCE = 2.0
-STAMINA_MARGIN = 60.0
+STAMINA_MARGIN = 150.0  # covers the dashes that a resting player repeats
 HOME_TOLERANCE = 1.5
 # Where to have the ball when it arrives: clear of the feet, and well within reach.
 TRAP_DISTANCE = 0.65

@@ -85,7 +85,8 @@ def dash(game: Game, player: Player, power: float, angle: float) -> None:
     if cost < power:
         _stagger(game, player, power, cost, unit(angle) * rate)
     else:
-        player.accel = unit(player.body + angle) * (rate * power)
+        heading = player.facing if angle == 0.0 else player.facing * unit(angle)
+        player.accel = heading * (rate * power)
 
 
 @inlined
@@ -103,7 +104,8 @@ def turn_neck(game: Game, player: Player, moment: float) -> None:
         player.counts.turn_neck += 1
         limit = game.server.maxneckang
         player.neck = clamp(player.neck + _moment(game, moment), -limit, limit)
-        player.face = unit(player.body + player.neck)
+        player.gaze = unit(player.neck)
+        player.face = player.facing * player.gaze
 
 
 @inlined

@@ -8,7 +8,7 @@ from agent.vectors import resized, squared, unit
 from arena.engine.chance import uniform
 from arena.engine.state import HIT_BALL, HIT_PLAYER, NO_ONE, Game, Player
 from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, lanes, lowest_bit, store
+from evoleven_base.lanes import bits, each_bit, lanes, store
 
 MAX_PASSES = 10
 REBOUND = -0.1
@@ -72,11 +72,8 @@ def anything_near(game: Game) -> bool:
 @kernel
 def touching_ball(game: Game) -> int:
     """A bit for each player who overlaps the ball."""
-    near = _near_ball(game)
     touching = 0
-    while near:
-        index = lowest_bit(near)
-        near &= near - 1
+    for index in each_bit(_near_ball(game)):
         player = game.players[index]
         contact = player.kind.player_size + game.server.ball_size
         if index != game.holder and squared(player.pos - game.ball.pos) < contact * contact:
@@ -102,9 +99,8 @@ def _push(player: Player, place: complex, event: int) -> None:
 def _push_from_ball(game: Game, touching: int) -> complex:
     """Returns where the ball goes. Outside play_on it stays put."""
     ball, total, pushes = game.ball.pos, 0j, 0
-    while touching:
-        player = game.players[lowest_bit(touching)]
-        touching &= touching - 1
+    for index in each_bit(touching):
+        player = game.players[index]
         contact = player.kind.player_size + game.server.ball_size
         if game.mode == Mode.PLAY_ON:
             middle, half = (player.pos + ball) * 0.5, _apart(game, player.pos - ball, contact / 2)
@@ -121,10 +117,7 @@ def _push_from_ball(game: Game, touching: int) -> complex:
 def _push_players(game: Game) -> int:
     pushed = 0
     for shift in range(1, TEAM_SIZE + 1):
-        near = _near_pairs(game, shift)
-        while near:
-            first = lowest_bit(near)
-            near &= near - 1
+        for first in each_bit(_near_pairs(game, shift)):
             second = (first + shift) % PLAYERS
             if shift == TEAM_SIZE and second < first:  # half way round, each pair meets twice
                 continue
@@ -150,9 +143,7 @@ def separate(game: Game, touching: int) -> int:
         game.ball.pos = ball
         collided |= pushed
         touched |= touching
-        while pushed:
-            index = lowest_bit(pushed)
-            pushed &= pushed - 1
+        for index in each_bit(pushed):
             player = game.players[index]
             player.pos = player.push * (1.0 / player.pushes)
             player.push, player.pushes = 0j, 0
@@ -161,9 +152,8 @@ def separate(game: Game, touching: int) -> int:
         touching = touching_ball(game)
     if touched:
         game.ball.vel *= REBOUND
-    while collided:
-        game.players[lowest_bit(collided)].vel *= REBOUND
-        collided &= collided - 1
+    for index in each_bit(collided):
+        game.players[index].vel *= REBOUND
     return touched
 
 

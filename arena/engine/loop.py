@@ -5,11 +5,15 @@ from typing import Annotated, Any
 import numpy as np
 
 from agent.command import Verb
-from agent.mind import ActionHook, FeatureHook, think
+from agent.crowd import wants_crowd
+from agent.hooks import action_hook_at, feature_hook_at
+from agent.memory import track_self_and_ball
+from agent.mind import decide, find_home, order, rests, study_crowd
 from agent.modes import Mode
-from agent.percept import Percept
+from agent.percept import Percept, Sightings
 from agent.pitch import PLAYERS, TEAM_SIZE
 from agent.playbook import Playbook
+from agent.skills.gaze import direct_gaze
 from agent.table import ROLES
 from agent.team import MAX_CELLS
 from agent.world import World
@@ -17,12 +21,14 @@ from arena.engine import actions
 from arena.engine.chance import random_bits
 from arena.engine.collisions import survey
 from arena.engine.referee import kick_off
-from arena.engine.senses import sense
+from arena.engine.senses import see_players, sense
+from arena.engine.sight import sees_now
 from arena.engine.squad import assign_kinds, join, set_up
 from arena.engine.state import Game
 from arena.engine.step import forget_events, step
 from arena.tally import Tally, add_frame
 from evoleven_base.jit import entry_point, inlined, kernel
+from evoleven_base.lanes import each_bit
 from evoleven_base.records import Array, Record
 
 # Enough for everyone to line up and look at the ball. The server's longer wait adds nothing.
@@ -31,15 +37,18 @@ LINE_UP_CYCLES = 12
 
 class Match(Record):
     game: Game
-    percept: Percept
+    sightings: Sightings
     tally: Tally
     lining_up_for: int
     waiting: int  # players in the queue
     queue: Annotated[Array[int], PLAYERS]
+    percepts: Annotated[Array[Percept], PLAYERS]
     worlds: Annotated[Array[World], PLAYERS]
 
 
 class Side(Record):
+    feature_hook: int  # addresses
+    action_hook: int
     playbook: Playbook
     visits: Annotated[Array[np.int32], len(ROLES) * MAX_CELLS]
 
@@ -98,27 +107,52 @@ def _carry_out_shared(match: Match) -> None:
             actions.move(game, index, orders.place)
 
 
+@inlined
+def _wake(match: Match) -> int:
+    """A bit for each player who has something to think about."""
+    game, awake = match.game, 0
+    for index in range(PLAYERS):
+        player = game.players[index]
+        saw = match.percepts[index].saw = sees_now(player)
+        resting = rests(match.worlds[index], saw, game.mode, game.mode_side * player.side)
+        awake |= (player.present and not resting) << index
+    return awake
+
+
 @kernel
-def _think_for_side(
-    match: Match, first: int, side: Side, feature_hook: FeatureHook, action_hook: ActionHook
-) -> None:
-    game = match.game
-    for index in range(first, first + TEAM_SIZE):
-        if not game.players[index].present:
-            continue
-        world = match.worlds[index]
-        sense(game, index, match.percept)
-        think(world, match.percept, side.playbook, feature_hook, action_hook)
+def _think_for_all(match: Match, sides: Any) -> None:
+    """`agent.mind.think`, a step at a time, so that the processor overlaps players' work."""
+    game, worlds, awake = match.game, match.worlds, _wake(match)
+    for index in each_bit(awake):
+        sense(game, index, match.percepts[index])
+    for index in each_bit(awake):
+        track_self_and_ball(worlds[index], match.percepts[index])
+    for index in each_bit(awake):
+        if wants_crowd(worlds[index]):
+            see_players(game, index, match.sightings)
+            study_crowd(worlds[index], match.sightings)
+    for index in each_bit(awake):
+        find_home(worlds[index], sides[index // TEAM_SIZE].playbook)
+    for index in each_bit(awake):
+        world, side = worlds[index], sides[index // TEAM_SIZE]
+        features, user_actions = (
+            feature_hook_at(side.feature_hook),
+            action_hook_at(side.action_hook),
+        )
+        order(world, decide(world, side.playbook, features, user_actions))
         if world.cell >= 0:
             side.visits[world.role * side.playbook.cells + world.cell] += 1
-        if _carry_out_alone(game, index, world):
-            match.queue[match.waiting] = index
-            match.waiting += 1
+    for index in each_bit(awake):
+        direct_gaze(worlds[index])
 
 
 @inlined
 def _finish_cycle(match: Match) -> None:
     game = match.game
+    for index in range(PLAYERS):
+        if game.players[index].present and _carry_out_alone(game, index, match.worlds[index]):
+            match.queue[match.waiting] = index
+            match.waiting += 1
     forget_events(game)
     if match.waiting:
         _carry_out_shared(match)
@@ -131,15 +165,7 @@ def _finish_cycle(match: Match) -> None:
 
 
 @entry_point
-def play_on(
-    matches: Any,
-    sides: Any,
-    snapshots: Any,
-    left_features: FeatureHook,
-    left_actions: ActionHook,
-    right_features: FeatureHook,
-    right_actions: ActionHook,
-) -> int:
+def play_on(matches: Any, sides: Any, snapshots: Any) -> int:
     """Play `matches[0]` to its end or, if there are `snapshots` to fill, until they are full.
 
     Returns how many cycles were played. Records travel in arrays, which Numba unboxes faster.
@@ -150,8 +176,7 @@ def play_on(
     while match.game.mode != Mode.TIME_OVER and not 0 < len(snapshots) == cycles:
         if match.lining_up_for == LINE_UP_CYCLES:
             kick_off(match.game)
-        _think_for_side(match, 0, sides[0], left_features, left_actions)
-        _think_for_side(match, TEAM_SIZE, sides[1], right_features, right_actions)
+        _think_for_all(match, sides)
         _finish_cycle(match)
         if len(snapshots):
             snapshot = snapshots[cycles]

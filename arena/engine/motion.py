@@ -17,7 +17,7 @@ STANDSTILL = 1e-12
 def face_body(player: Player, body: float) -> None:
     player.body = body
     player.facing = unit(body)
-    player.face = unit(body + player.neck)
+    player.face = player.facing * player.gaze
 
 
 @inlined

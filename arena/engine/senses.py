@@ -5,24 +5,23 @@ import math
 import numpy as np
 
 from agent.crowd import CONE_COSINES, SLOT_NUMBERS
-from agent.percept import EMPTY, MATE, RIVAL, SLOTS, STRANGER, Percept
-from agent.pitch import LEFT, PLAYERS, TEAM_SIZE
-from agent.vectors import arctangent, seen_from
-from arena.engine.chance import random_bits, scatter
+from agent.percept import EMPTY, MATE, RIVAL, SLOTS, STRANGER, Percept, Sightings
+from agent.pitch import LEFT, TEAM_SIZE
+from agent.vectors import seen_from, squared
+from arena.engine.chance import random_bits, scatter, uniform
 from arena.engine.sight import (
     DETAIL_LOST,
     DETAIL_SURE,
     DISTANCE_STEP,
     MOVER_STEP,
     reported_change,
+    reported_distance,
     rounded,
-    sees_now,
 )
 from arena.engine.state import HIT_BALL, Game, News, Player
 from evoleven_base.jit import inlined
 from evoleven_base.lanes import (
     Lanes,
-    bits,
     exponent,
     lanes,
     mantissa,
@@ -37,81 +36,94 @@ PLACE_ERRORS = 2 * np.array([0.0, 0.092, 0.045, 0.032])
 FACE_ERRORS = 2 * np.radians([0.0, 0.128, 0.069, 0.049])
 SPEED_STEP = 0.01
 
-BALL_SLOT = PLAYERS
 _DRAWS = 256
-# Any 24 in a row serve as one sight's draws of the distance at which detail is lost.
-_DETAIL_LIMITS = (
-    DETAIL_SURE + (DETAIL_LOST - DETAIL_SURE) * (np.arange(_DRAWS + SLOTS) * 0.6180339887 % 1)
-).astype(np.float32)
+# Any 24 of these in a row serve as one sight's random draws.
+_EVENLY_SPREAD = np.arange(_DRAWS + SLOTS) * (math.sqrt(5.0) - 1.0) / 2 % 1
+_DETAIL_LIMITS = (DETAIL_SURE + (DETAIL_LOST - DETAIL_SURE) * _EVENLY_SPREAD).astype(np.float32)
+# Rounding a direction to whole degrees is taken as a random error of that size.
+_TWISTS = np.radians(_EVENLY_SPREAD - 0.5).astype(np.float32)
 _SHIRTS = np.array([MATE] * TEAM_SIZE + [RIVAL] * TEAM_SIZE + [EMPTY] * 2, np.float32)
 _FAR_OFF = 500.0
+
+
+# The leading bits of a squared distance pick a band a tenth as wide as the server's steps.
+_BAND_SHIFT = 47
+_FIRST_BAND, _LAST_BAND = (np.array([2.0**-10, 2.0**15]).view(np.int64) >> _BAND_SHIFT).tolist()
+_BAND_MIDDLES = (2 * np.arange(_FIRST_BAND, _LAST_BAND + 1) + 1 << _BAND_SHIFT - 1).view(np.float64)
+_REPORTED = np.array(
+    [reported_distance(each, each, MOVER_STEP) for each in np.sqrt(_BAND_MIDDLES)], np.float32
+)
+
+
+@inlined
+def looked_up_distance(square: float) -> float:
+    """`sight.reported_distance`, from the square of the true one."""
+    band = np.float64(square).view(np.int64) >> _BAND_SHIFT
+    return float(_REPORTED[min(max(band, _FIRST_BAND), _LAST_BAND) - _FIRST_BAND])
 
 
 @inlined
 def _logarithm(values: Lanes) -> Lanes:
     """To within 0.00003."""
     m = mantissa(values)
-    tail = (m * 0.03010639 - 0.28066618) * m + 1.10492451
-    return (
-        exponent(values) * math.log(2.0)
-        + ((tail * m - 2.42100784) * m + 3.49838772) * m
-        - 1.93172265
-    )
+    square = m * m
+    high = (m * 1.10492451 - 2.42100784) + square * (m * 0.03010639 - 0.28066618)
+    return (exponent(values) * math.log(2.0) + (m * 3.49838772 - 1.93172265)) + square * high
 
 
 @inlined
-def blurred(ahead: Lanes, aside: Lanes) -> tuple[Lanes, Lanes, Lanes]:
-    """Offsets as the server's rounded distance and direction give them, and that distance.
-
-    It is `sight.reported_distance` for a whole sight at once.
-    """
-    squares = ahead * ahead + aside * aside + 1e-12
+def reported_distances(squares: Lanes) -> tuple[Lanes, Lanes]:
+    """`sight.reported_distance` for a whole sight at once, and its ratio to the true distance."""
     distance = sqrt(squares)
     steps = _logarithm(squares) * (0.5 / MOVER_STEP)
     stretch = (rint(steps) - steps) * MOVER_STEP
-    factor = ((stretch * (1 / 6) + 0.5) * stretch + 1.0) * stretch + 1.0
-    reported = rint(distance * factor * (1 / DISTANCE_STEP)) * DISTANCE_STEP
-    x, y = abs(ahead), abs(aside)
-    degrees = arctangent((y - x) / (y + x + 1e-12))
-    twist = (rint(degrees) - degrees) * where(ahead * aside < 0.0, -math.pi / 180, math.pi / 180)
-    scale = reported / distance
-    return (ahead - aside * twist) * scale, (aside + ahead * twist) * scale, reported
+    factor = (stretch * 0.5 + 1.0) * stretch + 1.0
+    reported = rint(distance * (1 / DISTANCE_STEP) * factor) * DISTANCE_STEP
+    return reported, reported * (1.0 / distance)
 
 
 @inlined
-def _see(game: Game, index: int, percept: Percept) -> None:
-    player, ball, others = game.players[index], game.ball, percept.others
-    face, offset = player.face, ball.pos - player.pos
-    first = 0 if player.side == LEFT else TEAM_SIZE
-    slots = lanes(SLOT_NUMBERS)
-    dx = where(slots == BALL_SLOT, offset.real, lanes(game.x[first:]) - player.pos.real)
-    dy = where(slots == BALL_SLOT, offset.imag, lanes(game.y[first:]) - player.pos.imag)
+def see_players(game: Game, index: int, others: Sightings) -> None:
+    player = game.players[index]
+    face, first = player.face, 0 if player.side == LEFT else TEAM_SIZE
+    dx, dy = lanes(game.x[first:]) - player.pos.real, lanes(game.y[first:]) - player.pos.imag
     ahead, aside = dx * face.real + dy * face.imag, dy * face.real - dx * face.imag
-    squares = ahead * ahead + aside * aside
-    there = ~(slots == index - first) & (squares < _FAR_OFF**2)
-    in_cone = there & (ahead * abs(ahead) > squares * CONE_COSINES[player.view_width] ** 2)
-    felt = there & (squares < game.server.visible_distance**2)
-    x, y, reported = blurred(ahead, aside)
+    squares = dx * dx + dy * dy + 1e-12
+    there = ~(lanes(SLOT_NUMBERS) == index - first) & (squares < _FAR_OFF**2)
+    in_cone = ahead * abs(ahead) > squares * CONE_COSINES[player.view_width] ** 2
+    felt = squares < game.server.visible_distance**2
+    shirts = where(there, lanes(_SHIRTS), EMPTY)
+    store(others.who, where(in_cone, shirts, where(felt & (shirts > EMPTY), STRANGER, EMPTY)))
+    reported, scale = reported_distances(squares)
     draw = random_bits(game)
     detailed = in_cone & (reported < lanes(_DETAIL_LIMITS[draw & _DRAWS - 1 :]))
-    shirts = lanes(_SHIRTS)
-    store(others.x, x)
-    store(others.y, y)
-    store(others.who, where(in_cone, shirts, where(felt & (shirts > EMPTY), STRANGER, EMPTY)))
     store(others.numbered, where(detailed, shirts, EMPTY))
+    twist = lanes(_TWISTS[draw >> 8 & _DRAWS - 1 :])
+    store(others.x, (ahead - aside * twist) * scale)
+    store(others.y, (aside + ahead * twist) * scale)
 
-    percept.saw_ball = bits(in_cone | felt) >> BALL_SLOT & 1 == 1
-    percept.saw_ball_move = bits(detailed) >> BALL_SLOT & 1 == 1
-    percept.ball_offset = complex(float(others.x[BALL_SLOT]), float(others.y[BALL_SLOT]))
-    if percept.saw_ball_move:
-        # The changes are in proportion to the distance, so they combine with the offset itself.
-        radial, angular = reported_change(offset, ball.vel - player.vel, 1.0)
-        percept.ball_velocity = percept.ball_offset * complex(radial, math.radians(angular))
-    percept.rival_goalie = bits(detailed) >> TEAM_SIZE & 1
+
+@inlined
+def _see_ball(game: Game, player: Player, percept: Percept) -> None:
+    offset = game.ball.pos - player.pos
+    seen, square = seen_from(offset, player.face), squared(offset) + 1e-12
+    in_cone = seen.real * abs(seen.real) > square * CONE_COSINES[player.view_width] ** 2
+    percept.saw_ball = in_cone | (square <= game.server.visible_distance**2)
+    reported, draw = looked_up_distance(square), random_bits(game)
+    twist = float(_TWISTS[draw >> 8 & _DRAWS - 1])
+    percept.ball_offset = seen * complex(1.0, twist) * (reported / math.sqrt(square))
+    percept.saw_ball_move = in_cone & (reported < float(_DETAIL_LIMITS[draw & _DRAWS - 1]))
+    # The changes are in proportion to the distance, so they combine with the offset itself.
+    radial, angular = reported_change(offset, game.ball.vel - player.vel, 1.0)
+    percept.ball_velocity = percept.ball_offset * complex(radial, math.radians(angular))
+
+
+@inlined
+def _locate(game: Game, player: Player, percept: Percept) -> None:
     percept.located = True
     percept.pos = player.pos * player.side + scatter(game, PLACE_ERRORS[player.view_width])
-    twist = FACE_ERRORS[player.view_width] * (draw * 2.0**-52 - 1.0)
-    percept.face = face * complex(player.side, player.side * twist)
+    twist = FACE_ERRORS[player.view_width] * uniform(game, -1.0, 1.0)
+    percept.face = player.face * complex(player.side, player.side * twist)
 
 
 @inlined
@@ -124,6 +136,7 @@ def _caught_by(game: Game, player: Player) -> bool:
 
 @inlined
 def sense(game: Game, index: int, percept: Percept) -> None:
+    """All but the other players, given `percept.saw`."""
     player = game.players[index]
     percept.time, percept.mode = game.time, game.mode
     percept.mode_side = game.mode_side * player.side
@@ -137,6 +150,6 @@ def sense(game: Game, index: int, percept: Percept) -> None:
     percept.frozen = player.busy_until > game.steps
     percept.hit_ball = player.events & HIT_BALL != 0
     percept.caught_ball = _caught_by(game, player)
-    percept.saw = sees_now(player)
     if percept.saw:
-        _see(game, index, percept)
+        _locate(game, player, percept)
+        _see_ball(game, player, percept)

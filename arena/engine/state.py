@@ -74,7 +74,8 @@ class Player(Record):
     vel: complex
     accel: complex
     facing: complex = 1 + 0j  # `body` as a unit vector
-    face: complex = 1 + 0j  # and `body + neck`
+    gaze: complex = 1 + 0j  # and `neck`
+    face: complex = 1 + 0j  # and their sum
     body: float
     neck: float
     stamina: float

@@ -14,7 +14,7 @@ from arena.engine.spots import (
 )
 from arena.engine.state import FAULTED_FREE_KICK, NO_ONE, PASSED_BACK, Game, News
 from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import lowest_bit
+from evoleven_base.lanes import each_bit
 
 
 @kernel
@@ -74,9 +74,8 @@ def judge_touch(game: Game, index: int, force: float, kicked: bool) -> None:
 
 @kernel
 def _judge_collisions(game: Game, touching: int) -> None:
-    while touching:
-        judge_touch(game, lowest_bit(touching), 0.0, False)
-        touching &= touching - 1
+    for index in each_bit(touching):
+        judge_touch(game, index, 0.0, False)
 
 
 @kernel
