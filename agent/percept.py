@@ -67,5 +67,4 @@ class Percept(Record):
     face: complex  # a unit vector
     ball_offset: complex  # from the face
     ball_velocity: complex  # from the face, less the player's own
-    rival_goalie: int  # their number if it was read in this sight, else 0
     others: Sightings

@@ -118,8 +118,6 @@ def _note_player(senses: Senses, seen: Seen) -> None:
     others.y[slot] = offset.imag
     others.who[slot] = who
     others.numbered[slot] = seen.number > 0
-    if seen.goalie and who == RIVAL:
-        senses.percept.rival_goalie = seen.number
 
 
 @entry_point
@@ -136,7 +134,6 @@ def look(data: bytes, box: Array[Senses]) -> int:
     percept.pos = senses.fit.pos * senses.side
     percept.face = senses.fit.face * senses.side
     percept.saw_ball = percept.saw_ball_move = False
-    percept.rival_goalie = 0
     for slot in range(SLOTS):
         percept.others.who[slot] = EMPTY
         percept.others.numbered[slot] = False

@@ -57,7 +57,6 @@ class Seen(Record):
     landmark: int  # of a flag or line: its index in LANDMARKS
     team: int  # of a player: the key of the team's name, or 0
     number: int  # of a player, or 0
-    goalie: bool
     has_change: bool
     distance: float
     direction: float
@@ -85,7 +84,7 @@ _COUNTED_KEYS = np.array([key_of(name) for name in COUNTED])
 _BALLS = (key_of("b"), key_of("B"))
 _PLAYERS = (key_of("p"), key_of("P"))
 _PLAYER_LETTER = ord("p")
-_SENSE_BODY, _SEE, _GOALIE, _BALL = map(key_of, ["sense_body", "see", "goalie", "ball"])
+_SENSE_BODY, _SEE, _BALL = map(key_of, ["sense_body", "see", "ball"])
 _VIEW_MODE, _NARROW, _WIDE = map(key_of, ["view_mode", "narrow", "wide"])
 _STAMINA, _SPEED, _HEAD_ANGLE = map(key_of, ["stamina", "speed", "head_angle"])
 _TACKLE, _FOUL, _COLLISION = map(key_of, ["tackle", "foul", "collision"])
@@ -168,15 +167,12 @@ def _scan_shirt(data: bytes, at: int, seen: Seen) -> int:
         if not 1 <= number <= TEAM_SIZE:
             return FAILED
         seen.number = int(number)
-    word, at = read_word(data, at)
-    seen.goalie = word == _GOALIE
-    return expect(data, at, CLOSE)
+    return leave_group(data, at)
 
 
 @kernel
 def _scan_name(data: bytes, at: int, seen: Seen) -> int:
     seen.team = seen.number = 0
-    seen.goalie = False
     if byte_at(data, at) == _PLAYER_LETTER and byte_at(data, at + 1) == SPACE:
         seen.kind = PLAYER
         return _scan_shirt(data, at + 2, seen)

@@ -116,7 +116,6 @@ def compiled_hook(
         for addition, _ in found:
             check_compiles(addition, signature.args[0], reach.plain_functions)
         raise
-    hook.disable_compile()
     return hook
 
 

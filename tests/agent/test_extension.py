@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import evoleven
+from agent import playbook
 from agent.extension import load_extension
 from agent.hooks import hooks_for
-from agent.playbook import new_world
 from agent.team import UserModule
 from arena.embedded import EmbeddedMatch
 from arena.job import Fixture, Rules
@@ -26,6 +26,10 @@ ACTION = "@evoleven.action\ndef mine(world):\n    "
 
 def extended(source):
     return load_extension([UserModule("/home/agent.py", HEAD + source)]).extend(SCRIPTED)
+
+
+def new_world(team, number):
+    return playbook.new_world(team.formation, team.settings, number)
 
 
 def play(team):

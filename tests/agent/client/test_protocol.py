@@ -86,7 +86,7 @@ def test_every_form_of_object_in_a_sight():
     assert (present.pop(1), present.pop(21)) == ((MATE, 0), (RIVAL, 20))
     assert sorted(present.values()) == [(RIVAL, 40), (STRANGER, -2), (STRANGER, 70)]
     assert list(others.numbered.nonzero()[0]) == [1, 21]
-    assert percept.rival_goalie == 11 and not percept.located
+    assert not percept.located
 
 
 def test_one_flag_and_a_line_are_enough():
