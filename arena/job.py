@@ -1,6 +1,9 @@
 """A match as plain data: what to play, and what came of it."""
 
+import re
 from dataclasses import dataclass, field
+from itertools import chain
+from itertools import count as counting
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -64,8 +67,15 @@ class MatchJob:
         return outside or self.rules.server != "embedded"
 
     def log_path(self, fixture: Fixture) -> Path | None:
-        name = f"{fixture.seed}-{'left' if fixture.left else 'right'}.rcg"
-        return self.log_folder / name if self.log_folder else None
+        """A name that no file has yet, if logs are kept."""
+        if self.log_folder is None:
+            return None
+        pair = (self.team, self.opponent) if fixture.left else (self.opponent, self.team)
+        names = [each.name if isinstance(each, Team) else "outside" for each in pair]
+        stem = "-vs-".join(re.sub(r"\W+", "_", name)[:30] for name in names) + f"-{fixture.seed}"
+        copies = chain([""], (f"-{copy}" for copy in counting(2)))
+        paths = (self.log_folder / f"{stem}{copy}.rcg" for copy in copies)
+        return next(path for path in paths if not path.exists())
 
 
 class SideStats(NamedTuple):

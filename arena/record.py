@@ -1,14 +1,17 @@
 """A team's record over some games, with 95% intervals."""
 
-from collections.abc import Iterable
+import shlex
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from math import sqrt
 from statistics import fmean, stdev
 from typing import Any, Self
 
+import numpy as np
 from scipy.special import ndtri, stdtrit
 
-from arena.job import MatchResult
+from arena.job import MatchResult, Outcome, SideStats, VoidMatch
+from evoleven_base.errors import EvolevenError
 
 UPPER_QUANTILE = 0.975
 
@@ -62,6 +65,54 @@ class Record:
             f"{text}\nwins {self.win_rate:.0%} (95% interval {low:.0%} to {high:.0%}), "
             f"goal difference {self.goal_difference:+.2f} a game ({worst:+.2f} to {best:+.2f})"
         )
+
+
+@dataclass(frozen=True)
+class Series:
+    """Games between two teams, from the first one's side. Void games are in no total."""
+
+    record: Record
+    results: list[MatchResult]
+    void: list[VoidMatch]
+
+    @classmethod
+    def of_outcomes(cls, outcomes: Sequence[Outcome]) -> Self:
+        results = [each for each in outcomes if isinstance(each, MatchResult)]
+        void = [each for each in outcomes if isinstance(each, VoidMatch)]
+        if not results:
+            raise EvolevenError(f"no game could be scored: {void[0].reason}")
+        return cls(Record.of(results), results, void)
+
+    def as_json(self) -> dict[str, Any]:
+        games = [
+            {
+                "seed": result.fixture.seed,
+                "side": "left" if result.fixture.left else "right",
+                "team": result.team._asdict(),
+                "opponent": result.opponent._asdict(),
+                "missed_cycles": result.missed_cycles,
+                "server_errors": result.server_errors,
+                "log": result.log and str(result.log),
+            }
+            for result in self.results
+        ]
+        return {
+            **self.record.as_json(),
+            "void": [each.reason for each in self.void],
+            "results": games,
+        }
+
+    def __str__(self) -> str:
+        ours = SideStats(*np.mean([result.team for result in self.results], axis=0))
+        lines = [
+            str(self.record),
+            f"the ball was {ours.ball_distance:.1f} m from its players, in the rival half "
+            f"{ours.in_rival_half:.0f}% of the time, in its area {ours.in_rival_area:.0f}%",
+            *(f"void, and not scored: {each.reason}" for each in self.void),
+        ]
+        if log := self.results[0].log:
+            lines.append(f"watch a game with: evoleven replay {shlex.quote(str(log))}")
+        return "\n".join(lines)
 
 
 def _wilson_interval(successes: int, trials: int) -> Interval:

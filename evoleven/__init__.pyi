@@ -20,6 +20,11 @@ from .api.logs import LogStats as LogStats
 from .api.logs import TeamStats as TeamStats
 from .api.logs import replay as replay
 from .api.logs import stats as stats
+from .api.playing import MatchResult as MatchResult
+from .api.playing import Series as Series
+from .api.playing import SideStats as SideStats
+from .api.playing import VoidMatch as VoidMatch
+from .api.playing import match as match
 from .api.research import Standing as Standing
 from .api.research import Tournament as Tournament
 from .api.research import study as study

@@ -35,3 +35,5 @@ Scheduler = Annotated[
 Seed = Annotated[
     int | None, typer.Option(help="Decides everything that is random.", show_default="1")
 ]
+HalfTime = Annotated[int | None, typer.Option(help="Seconds in each half.", show_default="300")]
+OnServer = Annotated[Server | None, typer.Option(help="Where to play.", show_default="embedded")]

@@ -12,13 +12,14 @@ import evoleven
 from evoleven.options import (
     TEAM_HELP,
     Config,
+    HalfTime,
     Json,
     Modules,
+    OnServer,
     Out,
     Resume,
     Scheduler,
     Seed,
-    Server,
     Workers,
 )
 from evoleven.resuming import api_options, resumable
@@ -29,8 +30,6 @@ Opponents = Annotated[
     list[str] | None,
     Option("--opponent", metavar="TEAM", help=f"{TEAM_HELP} Repeatable.", show_default="scripted"),
 ]
-HalfTime = Annotated[int | None, Option(help="Seconds in each half.", show_default="300")]
-OnServer = Annotated[Server | None, Option(help="Where to play.", show_default="embedded")]
 TestGames = Annotated[int | None, Option(help="Fresh games that measure a champion.")]
 
 

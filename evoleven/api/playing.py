@@ -1,0 +1,57 @@
+"""Playing games between two teams."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from agent.team import Team
+from arena.contestants import find_contestant
+from arena.job import MatchJob, MatchResult, Rules, ServerName, SideStats, VoidMatch, fixtures
+from arena.play import prepare
+from arena.record import Series
+from evoleven_base.errors import EvolevenError
+from ga.football.matches import play_each
+from ga.progress import show_progress
+from ga.workers import available_cores, open_workers
+
+__all__ = ["MatchResult", "Series", "SideStats", "VoidMatch", "match"]
+
+MAX_GAMES = 100_000
+
+
+def match(
+    team: str | Path | Team,
+    opponent: str | Path | Team,
+    *,
+    games: int = 1,
+    seed: int = 1,
+    server: ServerName = "embedded",
+    half_time: int = 300,
+    log: str | Path | None = None,
+    modules: Iterable[str | Path] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+) -> Series:
+    """Play `games` games on alternating sides, with `team` on the left in the first.
+
+    Each game's log goes to the folder `log`, if one is given.
+    """
+    if not 1 <= games <= MAX_GAMES:
+        raise EvolevenError(f"a match has 1 to {MAX_GAMES} games, not {games}")
+    modules = list(modules)
+    job = MatchJob(
+        find_contestant(team, modules),
+        find_contestant(opponent, modules),
+        fixtures(games, seed, "match"),
+        Rules(server, half_time),
+        Path(log).expanduser().absolute() if log else None,
+    )
+    prepare(job)
+    if scheduler is None:
+        workers = min(available_cores() if workers is None else workers, games)
+    outcomes = []
+    with open_workers(workers, scheduler) as executor, show_progress(progress) as update:
+        for outcome in play_each(executor, [job]):
+            outcomes.append(outcome)
+            update(len(outcomes) / games, f"game {len(outcomes)} of {games}")
+    return Series.of_outcomes(outcomes)
