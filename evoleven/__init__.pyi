@@ -1,5 +1,6 @@
 # lazy_loader reads this file, and understands relative imports only.
 # ruff: noqa: TID252
+from . import deadend as deadend
 from . import skills as skills
 from .api.connecting import PlainTeam as PlainTeam
 from .api.connecting import TeamReport as TeamReport

@@ -1,0 +1,106 @@
+"""Dead End's speed: steps a CPU second against batched NumPy, a frame's learning, and the tables.
+
+python benchmarks/deadend_speed.py [--tables]
+"""
+
+import sys
+import time
+
+import numpy as np
+
+from deadend.simulator import PLAYERS, Simulator, compile_game
+from deadend.stage import Stage, rules_of
+from deadend.state import KILL
+from evoleven import deadend
+
+STAGE = Stage()
+TEAMS = 40  # the paper's population, which NumPy plays side by side
+
+
+def numpy_kill_rate(genomes, steps, generator):
+    """The same game against EA, a game for each genome at once, without the measures."""
+    rules, dogs = rules_of(STAGE), STAGE.dog_count
+    neurons = genomes[:, :-2].reshape(TEAMS, -1, 9).astype(np.float32)
+    into, bias, out = neurons[..., :6].transpose(0, 2, 1), neurons[:, None, :, 6], neurons[..., 7:]
+    out_bias = genomes[:, None, -2:].astype(np.float32)
+    starts = np.stack([rules.start_x[:dogs], rules.start_y[:dogs]], axis=1)
+    door, radius = np.array([rules.exit_x, rules.height]), rules.player_radius
+    pack, player = np.empty((TEAMS, dogs, 2), np.float32), np.empty((TEAMS, 2), np.float32)
+    over, apart = np.ones(TEAMS, bool), 1e9 * np.eye(dogs, dtype=np.float32)
+    kills, games, team = np.zeros(TEAMS), np.zeros(TEAMS), np.arange(TEAMS)[:, None]
+
+    def one_axis(choice, move):
+        sideways = np.abs(choice[..., 0]) > np.abs(choice[..., 1])
+        return move * np.stack([sideways, ~sideways], axis=-1)
+
+    for _ in range(steps):
+        pack[over], player[over] = starts, radius
+        player[over, 0] = generator.integers(radius, rules.width - radius + 1, over.sum())
+        dx, dy = (pack[:, :, None, axis] - pack[:, None, :, axis] for axis in (0, 1))
+        nearest = pack[team, (dx * dx + dy * dy + apart).argmin(axis=2)]
+        senses = np.concatenate([player[:, None] - pack, nearest - pack, door - pack], axis=2)
+        urge = np.tanh(senses * rules.input_scale @ into + bias) @ out + out_bias
+        pack += one_axis(urge, np.rint(rules.dog_speed * np.tanh(urge)))
+        player += one_axis(door - player, rules.player_speed * np.sign(door - player))
+        for positions in pack, player:
+            positions.clip(radius, rules.width - radius, out=positions)
+        gaps = np.maximum(np.abs(pack - player[:, None]) - rules.dog_radius, 0)
+        caught = ((gaps * gaps).sum(axis=2) < radius * radius).any(axis=1)
+        at_top = player[:, 1] == rules.height - radius
+        over = caught | at_top & (np.abs(player[:, 0] - rules.exit_x) <= rules.exit_reach)
+        kills, games = kills + caught, games + over
+    return 100 * np.mean(kills / games)
+
+
+def compiled_kill_rate(genomes, steps, player):
+    simulator, rates = Simulator(STAGE, player), []
+    for genome in genomes:
+        simulator.set_dogs(genome)
+        simulator.restart()
+        rates.append(np.mean(simulator.play(steps=steps)[0]["outcome"] == KILL))
+    return 100 * np.mean(rates)
+
+
+def timed(function, *arguments):
+    start = time.process_time()
+    return function(*arguments), time.process_time() - start
+
+
+def steps_a_second():
+    generator = np.random.default_rng(1)
+    genomes = generator.uniform(-5, 5, (TEAMS, STAGE.genome_length))
+    kills, seconds = timed(numpy_kill_rate, genomes, 4000, generator)
+    baseline = TEAMS * 4000 / seconds
+    print(f"NumPy, ea:    {baseline / 1e6:.2f} million steps a CPU second, {kills:.1f}% kills")
+    for player in PLAYERS:
+        kills, seconds = timed(compiled_kill_rate, genomes, 50_000, player)
+        speed = TEAMS * 50_000 / seconds
+        print(
+            f"Compiled, {player}: {speed / 1e6:.2f} million steps a CPU second, "
+            f"{kills:.1f}% kills, {speed / baseline:.1f} times NumPy"
+        )
+
+
+def learning_in_a_frame():
+    observing, thinking = [], []
+    for player in PLAYERS:
+        game = deadend.Game("untrained")
+        learner = deadend.Learner(game)
+        for _ in range(30):
+            while not game.autoplay(player):
+                pass
+            observing.append(timed(learner.observe)[1])
+            thinking += [timed(learner.think)[1] for _ in range(10)]
+            game.restart(learner.dogs)
+    for name, seconds in ("observe", observing), ("think", thinking):
+        print(f"{name}: {1e3 * np.mean(seconds):.1f} CPU ms, at most {1e3 * max(seconds):.1f}")
+
+
+if __name__ == "__main__":
+    compile_game()
+    steps_a_second()
+    learning_in_a_frame()
+    if "--tables" in sys.argv:
+        start = time.perf_counter()
+        deadend.reproduce(workers=2)
+        print(f"Both tables with 2 workers: {time.perf_counter() - start:.0f} s")

@@ -1,0 +1,50 @@
+"""Scoring dogs on fresh games, without learning."""
+
+from functools import partial
+
+import numpy as np
+from pydantic import Field
+
+from deadend.dogs import UNTRAINED, AnyDogs, team_of
+from deadend.measures import Score, score
+from deadend.simulator import PlayerName, Results, Simulator, Team
+from deadend.stage import Stage
+from evoleven_base.seeds import derive_seed
+from ga.settings import Settings
+from ga.workers import Workers
+
+BLOCKS_IN_A_JOB = 200
+TRIAL_STEPS = 12_500
+
+
+class Evaluation(Settings):
+    seed: int = 1
+    stage: Stage = Stage()
+    player: PlayerName = "cb"
+    games: int = Field(default=10_000, ge=1, le=5_000_000)
+
+
+def _play_share(dogs: AnyDogs, settings: Evaluation, first_game: int) -> Results:
+    stage = settings.stage
+    last_game = min(first_game + BLOCKS_IN_A_JOB * stage.block, settings.games)
+    # Untrained dogs stand for every random team, so each block of games has a new one.
+    stretch = stage.block if dogs == UNTRAINED else last_game
+    simulator = Simulator(stage, settings.player, derive_seed(settings.seed, first_game))
+    results = []
+    for game in range(first_game, last_game, stretch):
+        simulator.set_dogs(team_of(dogs, stage, derive_seed(settings.seed, game)))
+        results.append(simulator.play(games=min(stretch, last_game - game))[0])
+    return np.concatenate(results)
+
+
+def evaluate(dogs: AnyDogs, settings: Evaluation, workers: Workers) -> Score:
+    firsts = range(0, settings.games, BLOCKS_IN_A_JOB * settings.stage.block)
+    shares = workers.map(partial(_play_share, dogs, settings), firsts)
+    return score(np.concatenate(list(shares)), settings.stage)
+
+
+def trial(team: Team | None, stage: Stage, player: str, seed: int) -> Score:
+    """The paper's unit of measurement: the games that end within 12,500 steps."""
+    simulator = Simulator(stage, player, seed)
+    simulator.set_dogs(team)
+    return score(simulator.play(steps=TRIAL_STEPS)[0], stage)

@@ -1,0 +1,160 @@
+"""The experiments behind Tables I and II and Figure 3 of Yannakakis and Hallam (2004)."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field
+
+from deadend.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
+from deadend.evaluation import trial
+from deadend.game import Game
+from deadend.offline import OfflineTraining, Training
+from deadend.online import Adaptation, OnlineLearning
+from deadend.simulator import PLAYERS, Team
+from deadend.stage import Stage
+from evoleven_base.seeds import derive_seed
+from ga.loop import run_generations
+from ga.settings import Settings
+from ga.workers import Workers
+
+Floats = NDArray[np.float64]
+# A row and a column of a table: the dogs, and the player they face. Trained dogs go by the name
+# of the player that they were trained against.
+Cell = tuple[str, str]
+
+# The columns of a sample, which has a row for each run.
+PERFORMANCE, INTEREST, SURVIVAL = range(3)
+
+QUICK_GAMES = 500
+UNTRAINED_IN_A_JOB = 50
+# A dog hunts if it ends a game this near the player, and guards if this near the exit. A team
+# has a habit if this share of its dogs shows it.
+NEAR_SHARE_OF_STAGE, HABIT_SHARE, HABIT_GAMES = 0.25, 0.25, 20
+
+
+class Reproduction(Settings):
+    seed: int = 1
+    stage: Stage = Stage()
+    runs: int = Field(default=10, ge=2, le=1000)
+    untrained_teams: int = Field(default=200, ge=2, le=100_000)
+    generations: int = Field(default=300, ge=1, le=1_000_000)
+    steps: int = Field(default=125_000, ge=1, le=10_000_000)
+
+
+class Course(NamedTuple):
+    """One run of the on-line rule, at each of its measurements."""
+
+    games: Floats
+    interest: Floats
+    teams: list[Team]
+
+
+def _samples() -> dict[Cell, list[Any]]:
+    return defaultdict(list)
+
+
+@dataclass
+class Findings:
+    """Every sample is from fresh games. `best` is at the peak of the runs' mean curve."""
+
+    offline: dict[Cell, list[Floats]] = field(default_factory=_samples)
+    early: dict[Cell, list[Floats]] = field(default_factory=_samples)
+    best: dict[Cell, list[Floats]] = field(default_factory=_samples)
+    final: dict[Cell, list[Floats]] = field(default_factory=_samples)
+    courses: dict[Cell, list[Course]] = field(default_factory=_samples)
+    habits: list[str] = field(default_factory=list)
+
+    def peak(self, cell: Cell) -> tuple[int, float]:
+        """Which measurement after the start has the highest mean interest, and that mean."""
+        means = np.mean([course.interest for course in self.courses[cell]], axis=0)
+        index = 1 + int(means[1:].argmax())
+        return index, float(means[index])
+
+
+def _trial(settings: Reproduction, team: Team | None, player: str, *identity: int | str) -> Floats:
+    score = trial(team, settings.stage, player, derive_seed(settings.seed, player, *identity))
+    return np.array([score.performance, score.interest, score.survival.value])
+
+
+def _habit(team: Team, stage: Stage, seed: int) -> str:
+    """Judged against the random player, who unlike the others does not lead dogs to the exit."""
+    game = Game(dogs_from(team, stage), stage=stage, seed=seed)
+    near = NEAR_SHARE_OF_STAGE * max(stage.width, stage.height)
+    shown = []
+    for _ in range(HABIT_GAMES):
+        while not game.autoplay("rm"):
+            pass
+        targets = game.player, (stage.exit_centre, stage.height)
+        shown += [[math.dist(dog, target) <= near for target in targets] for dog in game.dogs]
+        game.restart()
+    hunts, guards = np.mean(shown, axis=0) >= HABIT_SHARE
+    return "mix" if hunts and guards else "hunt" if hunts else "guard" if guards else "neither"
+
+
+def _adapt(settings: Reproduction, team: Team, player: str, seed: int) -> Course:
+    given = {"seed": seed, "stage": settings.stage, "steps": settings.steps, "players": player}
+    learning = OnlineLearning(Adaptation.model_validate(given | {"rule": "paper"}), team, Workers())
+    teams: list[Team] = []
+    logbook = run_generations(learning, None, lambda _: teams.append(learning.team.copy()))
+    games, interest = np.array(logbook.select("games", "interest"), float)
+    return Course(games, interest, teams)
+
+
+def _train_and_adapt(settings: Reproduction, trainer: str, run: int) -> Findings:
+    stage, seed = settings.stage, derive_seed(settings.seed, trainer, run)
+    given = {"seed": seed, "stage": stage, "generations": settings.generations, "player": trainer}
+    training = OfflineTraining(Training.model_validate(given), Workers())
+    run_generations(training)
+    team = dogs_from(training.team, stage).team(stage)
+    found = Findings(habits=[_habit(team, stage, seed)])
+    for player in PLAYERS:
+        course = _adapt(settings, team, player, derive_seed(seed, player))
+        early = max(1, int(np.count_nonzero(course.games <= QUICK_GAMES)) - 1)
+        found.courses[trainer, player].append(course)
+        for name, index in {"offline": 0, "early": early, "final": -1}.items():
+            sample = _trial(settings, course.teams[index], player, name, seed)
+            getattr(found, name)[trainer, player].append(sample)
+    return found
+
+
+def _try_baseline(settings: Reproduction, dogs: str, runs: range) -> Findings:
+    found = Findings()
+    for run, player in product(runs, PLAYERS):
+        team = team_of(dogs, settings.stage, derive_seed(settings.seed, run))
+        found.offline[dogs, player].append(_trial(settings, team, player, dogs, run))
+    return found
+
+
+def _do(job: Callable[[], Findings]) -> Findings:
+    return job()
+
+
+def run_experiments(
+    settings: Reproduction, workers: Workers, on_progress: Callable[[float, str], None]
+) -> Findings:
+    runs, untrained = range(settings.runs), range(settings.untrained_teams)
+    jobs = [partial(_train_and_adapt, settings, *job) for job in product(PLAYERS, runs)]
+    jobs.append(partial(_try_baseline, settings, FOLLOWERS, runs))
+    for first in untrained[::UNTRAINED_IN_A_JOB]:
+        share = untrained[first : first + UNTRAINED_IN_A_JOB]
+        jobs.append(partial(_try_baseline, settings, UNTRAINED, share))
+    found = Findings()
+    for done, part in enumerate(workers.map(_do, jobs), 1):
+        found.habits += part.habits
+        for name in ("offline", "early", "final", "courses"):
+            for cell, values in getattr(part, name).items():
+                getattr(found, name)[cell] += values
+        on_progress(done / len(jobs), f"{done} of {len(jobs)} experiments")
+    # A maximum of noisy scores flatters, so the teams at the peak play again.
+    for cell, courses in found.courses.items():
+        index, _ = found.peak(cell)
+        for run, course in enumerate(courses):
+            found.best[cell].append(_trial(settings, course.teams[index], cell[1], cell[0], run))
+    return found

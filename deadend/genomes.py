@@ -1,0 +1,33 @@
+"""The paper's genome and its mutation, which every learning rule shares.
+
+Like DEAP's own operators, these draw from `random`: call them within `ga.toolbox.seeded`.
+"""
+
+import random
+from typing import Any
+
+from pydantic import Field
+
+from deadend.stage import Stage
+from ga.settings import Settings
+
+
+class Learning(Settings):
+    """The settings that off-line and on-line learning have in common."""
+
+    seed: int = 1
+    stage: Stage = Stage()
+    weight_limit: float = Field(default=5, gt=0, le=1000)
+    mutation_rate: float = Field(default=0.01, ge=0, le=1)
+
+
+def random_genome(length: int, limit: float) -> list[float]:
+    return [random.uniform(-limit, limit) for _ in range(length)]
+
+
+def mutate(genome: Any, rate: float, limit: float) -> tuple[Any]:
+    """Redraws each weight with probability `rate`, in place."""
+    for index in range(len(genome)):
+        if random.random() < rate:
+            genome[index] = random.uniform(-limit, limit)
+    return (genome,)

@@ -1,0 +1,92 @@
+"""Off-line training, as in Yannakakis and Hallam (2004): clones of one genome learn to kill."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from deap import base, tools
+from pydantic import Field
+
+from deadend.genomes import Learning, mutate, random_genome
+from deadend.simulator import PlayerName, Simulator, Team
+from deadend.state import ESCAPE, KILL, TIME_UP
+from evoleven_base.seeds import derive_seed
+from ga.runs import Row
+from ga.toolbox import Individual, fitness_summary, seeded
+from ga.workers import Workers
+
+
+class Training(Learning):
+    player: PlayerName = "cb"
+    generations: int = Field(default=300, ge=1, le=1_000_000)
+    population: int = Field(default=40, ge=2, le=10_000)
+    parent_share: float = Field(default=0.2, gt=0, lt=1)
+    evaluation_steps: int = Field(default=125, ge=1, le=1_000_000)
+    kill_reward: float = Field(default=1, ge=0, le=1e6)
+    win_penalty: float = Field(default=1, ge=0, le=1e6)
+
+
+def _fitness(settings: Training, genomes: Team, seeds: list[int]) -> list[float]:
+    simulator = Simulator(settings.stage, settings.player)
+    counts = simulator.count_outcomes(genomes, seeds, settings.evaluation_steps)
+    wins = counts[:, ESCAPE] + counts[:, TIME_UP]
+    return (settings.kill_reward * counts[:, KILL] - settings.win_penalty * wins).tolist()
+
+
+class OfflineTraining:
+    """A `ga.loop.Algorithm`. Parents are scored again each generation, and win ties."""
+
+    def __init__(self, settings: Training, workers: Workers) -> None:
+        self.settings, self.workers = settings, workers
+        self.population: list[Individual] = []
+        limit = settings.weight_limit
+        self.toolbox = toolbox = base.Toolbox()
+        toolbox.register("genome", random_genome, settings.stage.genome_length, limit)
+        toolbox.register("individual", tools.initIterate, Individual, toolbox.genome)
+        toolbox.register("population", tools.initRepeat, list, toolbox.individual)
+        toolbox.register("clone", Individual)
+        toolbox.register("mutate", mutate, rate=settings.mutation_rate, limit=limit)
+        parents = max(1, round(settings.population * settings.parent_share))
+        toolbox.register("select", tools.selBest, k=min(parents, settings.population - 1))
+
+    def step(self, generation: int) -> Row:
+        with seeded(self.settings.seed, "breed", generation):
+            size = self.settings.population
+            self.population = self._bred() if generation else self.toolbox.population(size)
+        self._evaluate(generation)
+        return fitness_summary(self.population)
+
+    def _bred(self) -> list[Individual]:
+        toolbox = self.toolbox
+        parents = toolbox.select(self.population)
+        places = range(self.settings.population - len(parents))
+        clones = [toolbox.clone(parents[place % len(parents)]) for place in places]
+        return parents + [toolbox.mutate(clone)[0] for clone in clones]
+
+    def _evaluate(self, generation: int) -> None:
+        genomes: Team = np.array(self.population)
+        seeds = [derive_seed(self.settings.seed, generation, i) for i in range(len(genomes))]
+        size = -(-len(genomes) // self.workers.count)
+        shares = [slice(start, start + size) for start in range(0, len(genomes), size)]
+        scores = self.workers.map(
+            partial(_fitness, self.settings),
+            [genomes[share] for share in shares],
+            [seeds[share] for share in shares],
+        )
+        every = (score for share in scores for score in share)
+        for individual, score in zip(self.population, every, strict=True):
+            individual.score = score
+
+    def finished(self, generation: int) -> bool:
+        return generation >= self.settings.generations
+
+    @property
+    def team(self) -> Team:
+        """The fittest genome of the last generation."""
+        return np.array(tools.selBest(self.population, 1))
+
+    def state(self) -> Any:
+        return [individual.to_plain() for individual in self.population]
+
+    def restore(self, state: Any) -> None:
+        self.population = [Individual.from_plain(plain) for plain in state]

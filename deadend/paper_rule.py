@@ -1,0 +1,58 @@
+"""On-line learning, as in Yannakakis and Hallam (2004).
+
+Play never pauses. After every window of steps, a mutant of the dog that kept closest to the
+player replaces the dog that kept farthest, and goes on from its position.
+"""
+
+from typing import Any
+
+import numpy as np
+from pydantic import Field
+
+from deadend.genomes import Learning, mutate
+from deadend.simulator import Simulator, Team
+
+
+class PaperSettings(Learning):
+    window: int = Field(default=25, ge=1, le=1000)
+    threshold: float | None = Field(default=None, ge=0)
+
+
+class PaperRule:
+    def __init__(self, settings: PaperSettings, simulator: Simulator, team: Team) -> None:
+        self.settings, self.simulator, self.team = settings, simulator, team.copy()
+        self._distances = np.asarray(simulator.state.pack.distance_sum)[: len(team)]
+        self._steps_in_window = 0
+
+    def learn(self, steps: int) -> int:
+        """Plays exactly `steps` steps. Returns the number of games that ended."""
+        games = 0
+        self.simulator.set_dogs(self.team)
+        while steps:
+            left = self.settings.window - self._steps_in_window
+            results, played = self.simulator.play(steps=min(steps, left))
+            games += len(results)
+            steps -= played
+            self._steps_in_window = (self._steps_in_window + played) % self.settings.window
+            if not self._steps_in_window:
+                self._replace_worst()
+                self._distances[:] = 0
+        return games
+
+    def _replace_worst(self) -> None:
+        settings, distances = self.settings, self._distances
+        if settings.threshold is not None:
+            fitness = 1 / (1 + distances * settings.stage.grid)
+            if fitness.mean() > settings.threshold:
+                return
+        # Equation 3 falls as the summed distance grows, so the distances give its order.
+        parent = self.team[distances.argmin()].tolist()
+        [child] = mutate(parent, settings.mutation_rate, settings.weight_limit)
+        self.team[distances.argmax()] = child
+        self.simulator.set_dogs(self.team)
+
+    def state(self) -> Any:
+        return {"team": self.team.tolist(), "steps_in_window": self._steps_in_window}
+
+    def restore(self, state: Any) -> None:
+        self.team, self._steps_in_window = np.array(state["team"]), state["steps_in_window"]

@@ -1,0 +1,49 @@
+"""Which dogs a person meets, and the file in which they are kept from one sitting to the next."""
+
+from itertools import count
+from pathlib import Path
+
+from pydantic import Field
+
+from deadend.band_rule import BandSettings
+from deadend.dogs import AnyDogs, Dogs, DogsSource, find_dogs, load_dogs
+from deadend.genomes import Learning
+from deadend.learner import EVEN_BAND
+from deadend.online import Adaptation
+from deadend.runs import Place, adapt
+from evoleven_base.errors import EvolevenError
+
+FIRST_DOGS_STEPS = 50_000
+
+
+class PlaySettings(BandSettings):
+    band: tuple[float, float] = EVEN_BAND
+    pace: float = Field(default=3, ge=0.1, le=60)  # steps a second
+
+
+def dogs_to_meet(dogs: DogsSource | None, save: Path | None) -> AnyDogs | None:
+    """The dogs named, or else those in the save file. Other dogs never overwrite that file."""
+    found = None if dogs is None else find_dogs(dogs)
+    if save is None:
+        return found
+    if not save.exists():
+        if not save.parent.is_dir():
+            raise EvolevenError(f"cannot save to {save}: there is no folder {save.parent}")
+        return found
+    if save.is_dir():
+        raise EvolevenError(f"{save} is a folder; name a file to save the dogs in")
+    saved = load_dogs(save)
+    if found is not None and found != saved:
+        raise EvolevenError(f"{save} holds other dogs; save to a new file, or go on with those")
+    return saved
+
+
+def new_save_file() -> Path:
+    return next(path for number in count(1) if not (path := Path(f"dogs-{number}.json")).exists())
+
+
+def first_dogs(settings: PlaySettings) -> Dogs:
+    """Dogs that give the cost-based player a fair game, and so are near enough for a person."""
+    shared = settings.model_dump(include={*Learning.model_fields, "band", "reading"})
+    steps = {"steps": FIRST_DOGS_STEPS, "measure_every": FIRST_DOGS_STEPS}
+    return adapt(Adaptation.model_validate(shared | steps), None, Place()).dogs

@@ -1,0 +1,211 @@
+"""`evoleven deadend train`, `adapt`, `evaluate`, `reproduce` and `play`."""
+
+import json
+import re
+import shlex
+import tomllib
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer import Option
+
+import evoleven
+from evoleven.options import Config, Json, Out, Resume, Scheduler, Seed, Workers
+from evoleven.resuming import api_options, resumable
+from evoleven_base.errors import EvolevenError
+
+if TYPE_CHECKING:
+    from evoleven.deadend import Learnt, Score
+
+app = typer.Typer()
+group = typer.Typer(help="Dead End: dogs that learn to be interesting.", no_args_is_help=True)
+app.add_typer(group, name="deadend")
+
+DOGS_HELP = "A dogs file, a run folder, followers or untrained."
+Player = Annotated[str | None, Option(help="rm, ea or cb.", show_default="cb")]
+Changes = Annotated[
+    list[str] | None,
+    Option("--set", metavar="NAME=VALUE", help="Any other setting, as in dog_count=4. Repeatable."),
+]
+BAND_HELP = "The kill rates to stay between, in percent."
+
+
+@group.command()
+def train(
+    player: Player = None,
+    out: Out = None,
+    seed: Seed = None,
+    generations: Annotated[
+        int | None, Option(help="How long to train.", show_default="300")
+    ] = None,
+    changes: Changes = None,
+    config: Config = None,
+    resume: Resume = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Train dogs off-line to kill, as the paper does."""
+    options = _api_options(locals())
+    from deadend.runs import TRAINING
+
+    with resumable("deadend train", TRAINING, options):
+        _print_learnt(evoleven.deadend.train(**options), "adapt", as_json)
+
+
+@group.command()
+def adapt(
+    dogs: Annotated[str | None, Option(help=DOGS_HELP, show_default="newly trained")] = None,
+    players: Annotated[
+        list[str] | None,
+        Option("--player", help="rm, ea or cb. Repeat to switch mid-run.", show_default="cb"),
+    ] = None,
+    rule: Annotated[str | None, Option(help="band, or paper.", show_default="band")] = None,
+    band: Annotated[
+        str | None, Option(metavar="LOW-HIGH", help=BAND_HELP, show_default="40-90")
+    ] = None,
+    steps: Annotated[
+        int | None, Option(help="Steps against each player.", show_default="125000")
+    ] = None,
+    out: Out = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    config: Config = None,
+    resume: Resume = False,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Let dogs learn on-line to be interesting."""
+    options = _api_options(locals())
+    from deadend.runs import ADAPTATION
+
+    with resumable("deadend adapt", ADAPTATION, options):
+        _print_learnt(evoleven.deadend.adapt(**options), "play", as_json)
+
+
+@group.command()
+def evaluate(
+    dogs: Annotated[str, Option(help=DOGS_HELP)] = "followers",
+    player: Player = None,
+    games: Annotated[int | None, Option(help="Games to play.", show_default="10000")] = None,
+    animation: Annotated[Path | None, Option(help="Also save some games as this GIF.")] = None,
+    animated_games: Annotated[int, Option(help="Games in the animation.")] = 5,
+    seed: Seed = None,
+    changes: Changes = None,
+    config: Config = None,
+    workers: Workers = None,
+    as_json: Json = False,
+) -> None:
+    """Measure the performance and interest of dogs."""
+    options = _api_options(locals())
+    del options["progress"]
+    score = evoleven.deadend.evaluate(**options)
+    print(json.dumps(score.to_plain()) if as_json else _score_as_text(score))
+
+
+@group.command()
+def reproduce(
+    runs: Annotated[int | None, Option(help="Runs in each cell.", show_default="10")] = None,
+    out: Out = None,
+    seed: Seed = None,
+    changes: Changes = None,
+    config: Config = None,
+    workers: Workers = None,
+    scheduler: Scheduler = None,
+    as_json: Json = False,
+) -> None:
+    """Run the paper's experiments, and say which of its claims held."""
+    options = _api_options(locals())
+    from deadend.runs import REPRODUCTION
+    from ga.runs import default_folder
+
+    options["out"] = folder = out or default_folder(REPRODUCTION, resume=False)
+    result = evoleven.deadend.reproduce(**options)
+    text = f"{result.pop('text')}\n\nOpen {folder / 'report.html'} in a browser."
+    print(json.dumps({"folder": str(folder), **result}) if as_json else text)
+
+
+@group.command()
+def play(
+    dogs: Annotated[
+        str | None, Option(help=DOGS_HELP, show_default="those in --save, or new ones")
+    ] = None,
+    save: Annotated[
+        Path | None, Option(help="Where the dogs are kept.", show_default="a new dogs-N.json")
+    ] = None,
+    band: Annotated[
+        str | None, Option(metavar="LOW-HIGH", help=BAND_HELP, show_default="40-60")
+    ] = None,
+    pace: Annotated[float | None, Option(help="Steps a second.", show_default="3")] = None,
+    learn: Annotated[bool, Option(help="Let the dogs adapt to you.")] = True,
+    seed: Seed = None,
+    changes: Changes = None,
+    config: Config = None,
+    as_json: Json = False,
+) -> None:
+    """Flee from the dogs with the arrow keys, while they adapt to you."""
+    options = _api_options(locals())
+    del options["progress"]
+    game, saved = evoleven.deadend.play(**options)
+    interest = game.score.interest if game.score else None
+    result = {"kills": game.kills, "wins": game.wins, "interest": interest}
+    text = f"Kills: {game.kills}. Escapes: {game.wins}."
+    if saved:
+        text += f"\nMeet these dogs again: evoleven deadend play --save {shlex.quote(str(saved))}"
+    print(json.dumps(result | {"saved": saved and str(saved)}) if as_json else text)
+
+
+def _api_options(arguments: dict[str, Any]) -> dict[str, Any]:
+    """As `api_options`, with --band and --set read."""
+    given = api_options(arguments)
+    if "band" in given:
+        given["band"] = _band(given["band"])
+    changes = dict(map(_change, given.pop("changes", ())))
+    if clash := changes.keys() & (arguments.keys() | {"progress", "stage"}):
+        raise EvolevenError(f"{clash.pop()} cannot be given with --set; see --help")
+    from deadend.stage import Stage
+
+    stage = {name: changes.pop(name) for name in Stage.model_fields if name in changes}
+    return given | changes | ({"stage": stage} if stage else {})
+
+
+def _band(text: str) -> tuple[float, float]:
+    number = r"\s*(\d+(?:\.\d+)?)\s*%?\s*"
+    match = re.fullmatch(rf"{number}(?:-|\N{{EN DASH}}|,|:|\.\.|to){number}", text)
+    if not match:
+        raise EvolevenError(f"--band takes two kill rates in percent, as in 40-60, not {text!r}")
+    return float(match[1]), float(match[2])
+
+
+def _change(text: str) -> tuple[str, Any]:
+    """A value is read as TOML, and is otherwise a word."""
+    name, equals, value = map(str.strip, text.partition("="))
+    if not equals:
+        raise EvolevenError(f"--set takes NAME=VALUE, not {text!r}")
+    name = name.removeprefix("stage.").replace("-", "_")
+    try:
+        return name, tomllib.loads(f"value = {value}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return name, value
+
+
+def _score_as_text(score: "Score") -> str:
+    lines = [f"Performance {score.performance:.1f}: {score.kills} kills in {score.games} games"]
+    for name, reading in ("observed", score.observed), ("survival", score.survival):
+        lines.append(
+            f"Interest {reading.value:.3f} by the {name} reading: challenge "
+            f"{reading.challenge:.3f}, variety {reading.variety:.3f}, roaming {reading.roaming:.3f}"
+        )
+    return "\n".join(lines)
+
+
+def _print_learnt(learnt: "Learnt", next_command: str, as_json: bool) -> None:
+    best = f"{learnt.path}/best.json"
+    if as_json:
+        files = {"folder": str(learnt.path), "best": best}
+        print(json.dumps(files | {"player": learnt.player} | learnt.score.to_plain()))
+    else:
+        print(f"On fresh games against {learnt.player.upper()}:\n{_score_as_text(learnt.score)}")
+        print(f"Next: evoleven deadend {next_command} --dogs {shlex.quote(best)}")

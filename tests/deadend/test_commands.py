@@ -1,0 +1,96 @@
+import csv
+import json
+import runpy
+from pathlib import Path
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from deadend.claims import CELLS, judge_claims
+from deadend.experiments import Findings
+from evoleven import EvolevenError, deadend
+
+
+def test_train_adapt_and_evaluate(cli, tmp_path):
+    small = ("--set", "dog_count=4", "--set", "population=10", "--generations", 3)
+    trained = json.loads(cli("deadend", "train", "--player", "EA", *small, "--json").stdout)
+    adapt = ("--dogs", trained["folder"], "--band", "40-60%", "--steps", 3000, "--out", "run")
+    assert "Next: " in cli("deadend", "adapt", *adapt, "--player", "ea", "--player", "cb").stdout
+    rows = list(csv.DictReader((tmp_path / "run/logbook.csv").read_text().splitlines()))
+    assert [row["player"] for row in rows] == ["ea", "ea", "ea", "cb", "cb"]
+    assert "<img" in (tmp_path / "run/report.html").read_text()
+    assert len(deadend.load_dogs(tmp_path / "run").genomes) == 4
+    printed = cli("deadend", "evaluate", "--dogs", "run/best.json", "--games", 70, "--json").stdout
+    assert json.loads(printed) == deadend.evaluate(tmp_path / "run", games=70).to_plain()
+    assert {"performance", "interest"} <= json.loads(printed).keys()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["evaluate", "--dogs", "folowers"], "no such file"),
+        (["train", "--set", "exit_width=20"], "does not fit"),
+        (["adapt", "--band", "half"], "as in 40-60"),
+        (["adapt", "--dogs", "followers"], "no net"),
+    ],
+)
+def test_bad_input_is_one_line_and_leaves_nothing(cli, tmp_path, arguments, cause):
+    [line] = cli("deadend", *arguments, status=1).stderr.splitlines()
+    assert cause in line
+    assert not list(tmp_path.iterdir())
+
+
+def test_workers_do_not_change_a_score():
+    scores = [deadend.evaluate("untrained", games=10_100, workers=count) for count in (1, 2)]
+    assert scores[0] == scores[1]
+    assert scores[0].games == 10_100
+
+
+def test_an_animation_moves_and_replaces_only_its_own_kind(tmp_path):
+    film = tmp_path / "games.gif"
+    for _ in range(2):
+        deadend.evaluate(games=1, animation=film, animated_games=2)
+    with Image.open(film) as image:
+        assert image.n_frames > 20
+    Image.new("P", (4, 4)).save(film)
+    with pytest.raises(EvolevenError, match="exists"):
+        deadend.evaluate(games=1, animation=film)
+
+
+def test_reproduce_writes_both_tables_the_figure_and_the_verdicts(tmp_path):
+    sizes = {"runs": 2, "untrained_teams": 2, "generations": 2, "steps": 5000}
+    result = deadend.reproduce(tmp_path, workers=1, **sizes)
+    assert (len(result["table1"]), len(result["table2"])) == (15, 9)
+    assert {claim["number"][0] for claim in result["claims"]} == set("1234567")
+    rows = list(csv.DictReader((tmp_path / "table1.csv").read_text().splitlines()))
+    [row] = (row for row in rows if (row["dogs"], row["player"]) == ("Followers", "ea"))
+    assert float(row["paper_performance"]) == 78.94
+    assert float(row["performance_low"]) < float(row["performance"]) < 80
+    assert (tmp_path / "interest.svg").exists()
+    assert "fitted" in (tmp_path / "report.html").read_text()
+
+
+@pytest.mark.parametrize(("gain", "verdict"), [(1, "held"), (-1, "did not hold")])
+def test_verdicts_follow_the_findings(gain, verdict):
+    def sample(performance, interest):
+        return list(generator.normal([performance, interest, 0], [1, 0.01, 1], (10, 3)))
+
+    generator, found = np.random.default_rng(0), Findings(habits=["hunt", "guard", "mix"])
+    for dogs, player in CELLS:
+        found.offline[dogs, player] = sample(50 + 20 * gain * (dogs == player), 0.5)
+        found.offline["followers", player] = sample(50, 0.5 + 0.1 * gain)
+        found.offline["untrained", player] = sample(50, 0.5 - 0.1 * gain)
+        for later in found.early, found.best, found.final:
+            later[dogs, player] = sample(60 - 50 * gain, 0.5 + 0.1 * gain)
+    verdicts = {claim.number: claim.verdict for claim in judge_claims(found)}
+    assert {verdicts[number] for number in ("1", "2a", "3", "4", "5a", "5b", "5c", "6b")} == {
+        verdict
+    }
+
+
+def test_the_example_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    game = runpy.run_path(Path(__file__).parents[2] / "examples/deadend_loop.py")["game"]
+    assert 30 <= game.score.performance <= 70
+    assert len(deadend.load_dogs("my-dogs.json").genomes) == 8
