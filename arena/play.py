@@ -13,7 +13,11 @@ def prepare(job: MatchJob) -> None:
     for team in (job.team, job.opponent):
         if isinstance(team, Team):
             hooks_for(team)
-    if not job.over_udp:
+    if job.over_udp:
+        from arena.launch import prepare_udp
+
+        prepare_udp(job)
+    else:
         compile_loop()
 
 
@@ -27,7 +31,7 @@ def _play(job: MatchJob, fixture: Fixture) -> Outcome:
     if not job.over_udp:
         assert isinstance(job.team, Team) and isinstance(job.opponent, Team)
         return EmbeddedMatch(job.team, job.opponent, fixture, job.rules).play(job.log_path(fixture))
-    from arena.launch import play_on_server  # type: ignore
+    from arena.launch import play_on_server
 
     for _ in range(ATTEMPTS):
         outcome: Outcome = play_on_server(job, fixture)

@@ -33,6 +33,8 @@ from .api.research import tournament as tournament
 from .api.runs import Run as Run
 from .api.runs import load_run as load_run
 from .api.runs import report as report
+from .api.serving import ServedGame as ServedGame
+from .api.serving import serve as serve
 from .api.teams import Team as Team
 from .api.teams import load_team as load_team
 from .api.teams import save_team as save_team

@@ -168,7 +168,8 @@ def tackle(game: Game, index: int, angle: float, foul: bool) -> None:
     player.events |= player.tackle_events
     if missed and offset.real > 0.0:
         judge_miss(game, index)
-    if missed or _ball_is_dead(game):
+    # rcssserver lets a tackle cut short the pause after a catch fault, and no other.
+    if missed or (_ball_is_dead(game) and game.mode != Mode.CATCH_FAULT):
         return
     if foul:
         player.busy_until, player.tackling_until = game.steps + 1, game.steps

@@ -22,6 +22,11 @@ def random_bits(game: Game) -> int:
 
 
 @inlined
+def skip_draws(game: Game, count: int) -> None:
+    game.random_state += _INCREMENT * np.uint64(count)
+
+
+@inlined
 def uniform(game: Game, low: float, high: float) -> float:
     return low + (high - low) * (random_bits(game) * 2.0**-53)
 

@@ -1,5 +1,7 @@
 """Players' types, and their coming and going."""
 
+from collections.abc import Callable
+
 from agent.params import PLAYER_TYPES, PlayerType
 from agent.pitch import HALF_WIDTH, LEFT, PLAYERS, RIGHT, TEAM_SIZE
 from arena.engine.chance import uniform
@@ -8,6 +10,8 @@ from evoleven_base.jit import inlined, kernel
 
 LOWEST_TOP_SPEED = 0.75
 
+Draw = Callable[[Game, float, float], float]
+
 
 @inlined
 def number_of(index: int) -> int:
@@ -15,27 +19,29 @@ def number_of(index: int) -> int:
 
 
 @kernel
-def _draw_kind(game: Game, kind: PlayerType) -> None:
-    """Each gift has its linked drawback, by the defaults of rcssserver's player.conf."""
+def draw_kind(game: Game, kind: PlayerType, draw: Draw, kick_rand_factor: float) -> None:
+    """Each gift has its linked drawback, by rcssserver's defaults and in its order of draws."""
     usual = game.kinds[0]
     while True:
-        glide = uniform(game, -0.1, 0.1)
+        glide = draw(game, -0.1, 0.1)
         kind.player_decay = usual.player_decay + glide
         kind.inertia_moment = usual.inertia_moment + 25.0 * glide
-        power = uniform(game, -0.0012, 0.0008)
+        power = draw(game, -0.0012, 0.0008)
         kind.dash_power_rate = usual.dash_power_rate + power
         kind.stamina_inc_max = usual.stamina_inc_max - 6000.0 * power
-        reach = uniform(game, -0.1, 0.1)
+        reach = draw(game, -0.1, 0.1)
         kind.kickable_margin = usual.kickable_margin + reach
-        kind.kick_rand = usual.kick_rand + reach
-        stamina = uniform(game, 0.0, 50.0)
+        kind.kick_rand = usual.kick_rand + reach * kick_rand_factor
+        if kind.kick_rand < 0.0:
+            continue
+        stamina = draw(game, 0.0, 50.0)
         kind.extra_stamina = usual.extra_stamina + stamina
         kind.effort_max = usual.effort_max - 0.004 * stamina
         kind.effort_min = usual.effort_min - 0.004 * stamina
-        kind.catchable_area_l_stretch = uniform(game, 1.0, 1.3)
+        kind.catchable_area_l_stretch = draw(game, 1.0, 1.3)
         thrust = game.server.maxpower * kind.dash_power_rate * kind.effort_max
         top_speed = thrust / (1.0 - kind.player_decay)
-        if kind.kick_rand >= 0.0 and LOWEST_TOP_SPEED < top_speed < kind.player_speed_max:
+        if LOWEST_TOP_SPEED < top_speed < kind.player_speed_max:
             return
 
 
@@ -46,7 +52,7 @@ def set_up(game: Game) -> None:
         game.kinds[kind_id].kick_rand = game.server.kick_rand
         game.kinds[kind_id].foul_detect_probability = game.server.foul_detect_probability
         if kind_id > 0:
-            _draw_kind(game, game.kinds[kind_id])
+            draw_kind(game, game.kinds[kind_id], uniform, 1.0)
     for index in range(PLAYERS):
         game.players[index].side = LEFT if index < TEAM_SIZE else RIGHT
         give_kind(game, index, 0)

@@ -1,0 +1,84 @@
+"""How each server is started for one match. Both run in the match's own folder."""
+
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.job import Rules
+from evoleven_base.errors import EvolevenError
+
+# Both servers write here until they exit, and then rename it.
+RUNNING_LOG = "incomplete.rcg"
+FINISHED_LOG = "game.rcg"
+
+# Cycles from the last player's arrival to the kick-off, of 50 ms each. Outside teams get
+# rcssserver's default, in which their coaches connect and choose player types.
+_KICK_OFF_WAIT = 8
+_KICK_OFF_WAIT_FOR_COACHES = 100
+_KICK_OFF_WAIT_FOR_OUTSIDE_PLAYERS = 30
+_FOREVER = 10**9
+# rcssserver polls for `(done)`, by default so often that polling is much of its work.
+_POLL_MICROSECONDS = 300
+
+
+class ServerCommand(NamedTuple):
+    arguments: list[str]
+    environment: dict[str, str]
+
+
+def find_rcssserver() -> str:
+    if found := shutil.which("rcssserver"):
+        return str(Path(found).absolute())
+    raise EvolevenError(
+        "rcssserver is not on PATH. Get version 19 from https://github.com/rcsoccersim/rcssserver "
+        "and build it as its README says, or play with --server embedded"
+    )
+
+
+def _options(port: int, rules: Rules, **more: object) -> list[str]:
+    options = {
+        "port": port,
+        "coach_port": port + 1,
+        "olcoach_port": port + 2,
+        "synch_mode": "true",
+        "auto_mode": "true",
+        "connect_wait": _FOREVER,
+        "game_over_wait": 2,
+        "half_time": rules.half_time,
+        "nr_extra_halfs": 0,
+        "penalty_shoot_outs": "false",
+        "text_logging": "false",
+        "game_log_dir": ".",
+        "game_log_fixed": "true",
+        "game_log_dated": "false",
+        "game_log_fixed_name": Path(FINISHED_LOG).stem,
+        **more,
+    }
+    return [f"server::{name}={value}" for name, value in options.items()]
+
+
+def rcssserver_command(
+    port: int, rules: Rules, seed: int, outside_team: bool, **more: object
+) -> ServerCommand:
+    """The seed fixes only the player types: rcssserver's noise cannot be seeded."""
+    options = _options(
+        port,
+        rules,
+        kick_off_wait=_KICK_OFF_WAIT_FOR_COACHES if outside_team else _KICK_OFF_WAIT,
+        synch_micro_sleep=_POLL_MICROSECONDS,
+        landmark_file="none",  # rather than the one in the user's home
+        **more,
+    )
+    arguments = [find_rcssserver(), *options, f"player::random_seed={seed % 2**31}"]
+    return ServerCommand(arguments, {"RCSS_CONF_DIR": "."})
+
+
+def serve_command(port: int, rules: Rules, seed: int, **more: object) -> ServerCommand:
+    options = _options(
+        port, rules, kick_off_wait=_KICK_OFF_WAIT_FOR_OUTSIDE_PLAYERS, random_seed=seed, **more
+    )
+    packages = str(Path(__file__).parents[2])
+    return ServerCommand(
+        [sys.executable, "-P", "-m", "arena.serve", *options], {"PYTHONPATH": packages}
+    )

@@ -1,0 +1,216 @@
+"""Brings a server and two teams together, and watches the match until the server exits.
+
+rcssserver plays on when a team is absent, loses a player or hangs, and then exits as if all were
+well. So every wait here has a limit, and whatever goes wrong raises `Void`.
+"""
+
+import asyncio
+import re
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+
+from agent.client import TeamReport, play_team
+from agent.pitch import PLAYERS, TEAM_SIZE
+from agent.protocol.orders import wire_name
+from agent.team import Team
+from arena.job import Contestant, OutsideTeam
+from arena.launch.keeper import HOST
+from arena.launch.servers import RUNNING_LOG, ServerCommand
+from arena.launch.venue import SERVER, Ended, Venue, Void, tail
+from evoleven_base.errors import EvolevenError
+from evoleven_base.outputs import printable
+
+SIDES = ("left", "right")
+
+# In seconds.
+SERVER_START_LIMIT = 300.0  # our own server may have to compile
+JOIN_LIMIT = 30.0  # from one player to the next
+KICK_OFF_LIMIT = 30.0
+STALL_LIMIT = 15.0
+_CHECK_INTERVAL = 0.5
+
+# Each costs 1.25 s.
+_MISSES_OF_A_HANG = 5
+
+_JOINED = re.compile(r"A new \(v\d+\) player \((\S+) \d+\) connected")
+_MISSED = re.compile(r"Someone missed a cycle at (\d+)")
+_SHOW = re.compile(r"^\(show (\d+) .*\n", re.MULTILINE)
+# Bit 0 of a state says that the player is present, and 0x80000 that they were sent off.
+_STATE = re.compile(r"\(\(([lr]) (\d+)\) \d+ (\w+)")
+_ACCOUNTED_FOR = 0x80001
+
+
+class Supervisor:
+    def __init__(self, venue: Venue, left: Contestant, right: Contestant, last_cycle: int) -> None:
+        self.venue = venue
+        self.teams = dict(zip(SIDES, (left, right), strict=True))
+        self.last_cycle = last_cycle
+        self.missed_cycles = 0
+        self._ours: dict[str, asyncio.Task[TeamReport]] = {}
+        self._joined: Counter[str] = Counter()  # by name, the left team first
+        self._ended: dict[str, int] = {}
+        self._server_said = ""
+        self._misses_in_a_row: list[int] = []
+        self._changed = asyncio.Event()
+
+    async def run(self, server: ServerCommand) -> dict[str, TeamReport]:
+        """Play the match, and return our own teams' reports by side."""
+        self._listening = asyncio.create_task(self._listen())
+        self._listening.add_done_callback(lambda _: self._changed.set())
+        try:
+            self.venue.start_server(*server)
+            await self._wait_for_server()
+            # The first team to be heard gets the left side.
+            for side in SIDES:
+                self._start(side)
+                await self._wait_for_players(side, 1)
+            for side in SIDES:
+                await self._wait_for_players(side, TEAM_SIZE)
+            await self._watch_play()
+            return await self._reports()
+        finally:
+            tasks = [self._listening, *self._ours.values()]
+            for task in tasks:
+                task.cancel()
+            await asyncio.gather(*tasks, return_exceptions=True)
+
+    async def _listen(self) -> None:
+        async for event in self.venue.events():
+            if isinstance(event, Ended):
+                self._ended[event.name] = event.status
+            elif joined := _JOINED.match(event):
+                self._joined[joined[1]] += 1
+            elif missed := _MISSED.match(event):
+                self._note_miss(int(missed[1]))
+            elif event and (not self._server_said or "rror" in event):
+                self._server_said = printable(event[:200])
+            self._changed.set()
+
+    def _note_miss(self, cycle: int) -> None:
+        self.missed_cycles += 1
+        if self._misses_in_a_row and cycle > self._misses_in_a_row[-1] + 1:
+            self._misses_in_a_row.clear()
+        self._misses_in_a_row.append(cycle)
+
+    async def _until(self, condition: Callable[[], bool], seconds: float) -> bool:
+        """Whether `condition` came true in time."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                while not condition():
+                    self._raise_faults()
+                    self._changed.clear()
+                    await self._changed.wait()
+        return condition()
+
+    def _raise_faults(self) -> None:
+        if SERVER in self._ended:
+            raise self._server_fault()
+        if self._listening.done():
+            raise Void("the process that watches the match's programs was ended")
+        if len(self._misses_in_a_row) >= _MISSES_OF_A_HANG:
+            raise Void(f"a player or coach stopped answering at cycle {self._misses_in_a_row[0]}")
+        for side, task in self._ours.items():
+            if task.done() and (error := task.exception()):
+                if isinstance(error, EvolevenError):
+                    raise Void(f"the {side} team: {error}")
+                raise error
+
+    def _server_fault(self) -> Void:
+        status = self._ended[SERVER]
+        if status < 0:
+            return Void(f"the server was ended by signal {-status}")
+        said = f": {self._server_said}" if status and self._server_said else ""
+        return Void(f"the server exited early with status {status}{said}")
+
+    async def _wait_for_server(self) -> None:
+        """Outside teams may ask only once, so none starts before the server answers."""
+        probe = self.venue.sockets[PLAYERS]
+        probe.setblocking(False)
+        deadline = time.monotonic() + SERVER_START_LIMIT
+        while time.monotonic() < deadline:
+            probe.sendto(b"hello\0", (HOST, self.venue.port))
+            await self._until(lambda: False, 0.05)
+            with suppress(BlockingIOError):
+                probe.recv(100)
+                return
+        raise Void(f"the server did not answer within {SERVER_START_LIMIT:g} s")
+
+    def _start(self, side: str) -> None:
+        team = self.teams[side]
+        if isinstance(team, OutsideTeam):
+            self.venue.start_team(side, team.command)
+            return
+        first = SIDES.index(side) * TEAM_SIZE
+        sockets = self.venue.sockets[first : first + TEAM_SIZE]
+        name = self._name(team, side)
+        task = asyncio.create_task(
+            play_team(team, HOST, self.venue.port, name=name, sockets=sockets)
+        )
+        task.add_done_callback(lambda _: self._changed.set())
+        self._ours[side] = task
+
+    def _name(self, team: Team, side: str) -> str:
+        """One that the other team cannot have: the server tells teams apart by name alone."""
+        name = wire_name(team.name)
+        unknown_rival = side == "left" and isinstance(self.teams["right"], OutsideTeam)
+        return f"{name[:13]}-{side[0]}" if unknown_rival or name in self._joined else name
+
+    def _players(self, side: str) -> int:
+        return dict(zip(SIDES, self._joined.values(), strict=False)).get(side, 0)
+
+    async def _wait_for_players(self, side: str, count: int) -> None:
+        while self._players(side) < count:
+            arrived = await self._next_player(side)
+            if not arrived:
+                raise self._absence(side)
+
+    async def _next_player(self, side: str) -> bool:
+        before = self._players(side)
+        await self._until(lambda: self._players(side) > before or side in self._ended, JOIN_LIMIT)
+        return self._players(side) > before
+
+    def _absence(self, side: str) -> Void:
+        reason = f"only {self._players(side)} of the {side} team's {TEAM_SIZE} players connected"
+        if side in self._ended:
+            reason += f" before its command exited with status {self._ended[side]}"
+        else:
+            reason += f", and no other came in {JOIN_LIMIT:g} s"
+        if said := self.venue.last_words(side):
+            reason += f"; it last printed: {said}"
+        if side == "right" and not self._players(side) and not self._ours:
+            reason += "; two outside teams need different names"
+        return Void(reason)
+
+    async def _watch_play(self) -> None:
+        last_show, limit, since = "", KICK_OFF_LIMIT, time.monotonic()
+        while not await self._until(lambda: SERVER in self._ended, _CHECK_INTERVAL):
+            shows = list(_SHOW.finditer(tail(self.venue.folder / RUNNING_LOG)))
+            if shows and shows[-1][0] != last_show:
+                last_show, limit, since = shows[-1][0], STALL_LIMIT, time.monotonic()
+                self._check_presence(int(shows[-1][1]), last_show)
+            elif time.monotonic() - since > limit:
+                raise Void(
+                    f"the game stood still for {limit:g} s"
+                    if last_show
+                    else f"no kick-off within {limit:g} s; a team must answer (think) with (done)"
+                )
+        if self._ended[SERVER] != 0:
+            raise self._server_fault()
+
+    def _check_presence(self, cycle: int, show: str) -> None:
+        """Spares the rest of a spoilt game. The whole log is checked afterwards."""
+        for side, number, state in _STATE.findall(show):
+            if cycle < self.last_cycle and not int(state, 16) & _ACCOUNTED_FOR:
+                name = "left" if side == "l" else "right"
+                raise Void(f"{name} player {number} was missing at cycle {cycle}")
+
+    async def _reports(self) -> dict[str, TeamReport]:
+        """The last datagrams were sent before the server exited, so the wait is short."""
+        if self._ours:
+            await asyncio.wait(self._ours.values(), timeout=2)
+        finished = {side: task for side, task in self._ours.items() if task.done()}
+        if len(finished) < len(self._ours):
+            raise self._server_fault()
+        return {side: task.result() for side, task in finished.items()}

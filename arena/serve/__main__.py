@@ -1,0 +1,13 @@
+"""The server alone, as the launcher starts it."""
+
+import sys
+from functools import partial
+
+from arena.serve.options import parse_options
+from arena.serve.server import Server
+from evoleven_base.errors import EvolevenError
+
+try:
+    Server(parse_options(sys.argv[1:]), partial(print, flush=True)).run()
+except EvolevenError as error:
+    sys.exit(f"Error: {error}")

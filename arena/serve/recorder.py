@@ -1,0 +1,63 @@
+"""The served game's log, named as rcssserver names it, but never over another file."""
+
+import re
+import time
+from itertools import count
+from pathlib import Path
+
+from agent.modes import Mode
+from agent.pitch import LEFT, RIGHT
+from arena.logs.writer import LogWriter
+from arena.serve.stadium import VERSIONS, Stadium
+from evoleven_base.errors import EvolevenError
+
+
+def _unused(folder: Path, stem: str) -> Path:
+    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.rcg" for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
+class Recorder:
+    def __init__(self, stadium: Stadium) -> None:
+        self._stadium = stadium
+        self._options = stadium.options.server
+        self._started = time.strftime("%Y%m%d%H%M%S-")
+        self._writer: LogWriter | None = None
+        self._played = False
+        self.path: Path | None = None
+        if self._options.game_logging:
+            self._open(self._options.game_log_dir.expanduser())
+
+    def _open(self, folder: Path) -> None:
+        try:
+            folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise EvolevenError(f"cannot keep logs in {folder}: {error.strerror}") from None
+        self.path = _unused(folder, "incomplete")
+        self._writer = LogWriter(self.path, self._names(), self._stadium.parameters(max(VERSIONS)))
+
+    def _names(self) -> list[str]:
+        return [self._stadium.names.get(side, "null") for side in (LEFT, RIGHT)]
+
+    def record(self) -> None:
+        if self._writer:
+            self._played = self._played or self._stadium.game.mode != Mode.BEFORE_KICK_OFF
+            self._writer.names = self._names()
+            self._writer.record(self._stadium.game)
+
+    def close(self) -> None:
+        if not (self._writer and self.path):
+            return
+        self._writer.close()
+        if self._played:
+            self.path = self.path.rename(_unused(self.path.parent, self._stem()))
+        else:
+            self.path.unlink()
+            self.path = None
+
+    def _stem(self) -> str:
+        options, game = self._options, self._stadium.game
+        left, right = (re.sub(r"[^\w.+-]", "_", name) for name in self._names())
+        result = f"{left}_{game.left_goals}-vs-{right}_{game.right_goals}"
+        stem = options.game_log_fixed_name if options.game_log_fixed else result
+        return self._started * options.game_log_dated + stem

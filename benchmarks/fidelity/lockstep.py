@@ -1,0 +1,122 @@
+"""Players whose every command is given from outside, on either server, one cycle at a time."""
+
+import socket
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+
+from agent.pitch import PLAYERS, TEAM_SIZE
+from arena.launch.keeper import HOST
+from arena.launch.servers import find_rcssserver
+from arena.launch.venue import free_ports, open_venue
+from arena.serve.options import parse_options
+from arena.serve.server import Server
+
+# The outcome of these can depend on who is served first.
+_ORDERED = ("(kick", "(tackle", "(catch", "(move")
+_COMMON = [
+    "server::synch_mode=true",
+    "server::auto_mode=true",
+    "server::fullstate_l=true",
+    "server::game_logging=false",
+    "server::text_logging=false",
+    "server::nr_extra_halfs=0",
+    "server::penalty_shoot_outs=false",
+    "server::connect_wait=12",
+    "server::kick_off_wait=6",
+    "server::game_over_wait=100000",
+]
+
+
+class Lockstep:
+    """Players 0-10 are on the left and 11-21 on the right. Each team's first is its goalie."""
+
+    def __init__(self, sockets: Sequence[socket.socket], port: int) -> None:
+        self._sockets = sockets
+        self._port = port
+        self._addresses: dict[int, tuple[str, int]] = {}
+        self._inboxes: dict[int, list[str]] = {}
+
+    def join(self, players: Sequence[int]) -> None:
+        """The server waits for the first player's `(done)`, so the rest join in one cycle."""
+        self._wait_for_server()
+        for index in players:
+            name, goalie = "LR"[index // TEAM_SIZE], " (goalie)" * (index % TEAM_SIZE == 0)
+            link = self._sockets[index]
+            link.settimeout(10)
+            link.sendto(f"(init {name} (version 19){goalie})\0".encode(), (HOST, self._port))
+            self._addresses[index] = link.recvfrom(8192)[1]
+            self._read(index, "(ok synch_see)" if index else "(think)")
+        self._send(0, "(done)")
+        self._collect()
+
+    def _wait_for_server(self) -> None:
+        probe = self._sockets[PLAYERS]
+        probe.settimeout(0.02)
+        for _ in range(500):
+            probe.sendto(b"hello\0", (HOST, self._port))
+            with suppress(TimeoutError):
+                probe.recv(100)
+                return
+        raise TimeoutError("the server does not answer")
+
+    def _send(self, index: int, text: str) -> None:
+        self._sockets[index].sendto(text.encode() + b"\0", self._addresses[index])
+
+    def _read(self, index: int, last: str) -> None:
+        inbox = self._inboxes.setdefault(index, [])
+        while not (message := self._sockets[index].recv(8192)[:-1].decode()).startswith(last):
+            inbox.append(message)
+
+    def cycle(self, commands: Mapping[int, str]) -> dict[int, list[str]]:
+        """Send the commands, end the cycle, and return all that each player was then told."""
+        if any(word in text for text in commands.values() for word in _ORDERED):
+            for index, text in commands.items():
+                self._send(index, "(score)" + text)
+                self._read(index, "(score")
+            commands = {}
+        for index in self._addresses:
+            self._send(index, commands.get(index, "") + "(done)")
+        return self._collect()
+
+    def _collect(self) -> dict[int, list[str]]:
+        self._read(0, "(think)")
+        for index in list(self._addresses)[1:]:
+            if f"((p {'lr'[index // TEAM_SIZE]} {index % TEAM_SIZE + 1} " in "".join(
+                self._inboxes[0]
+            ):
+                self._read(index, "(think)")
+            else:
+                del self._addresses[index]  # sent off
+        inboxes, self._inboxes = self._inboxes, {}
+        return inboxes
+
+
+@contextmanager
+def on_rcssserver(options: Sequence[str]) -> Iterator[Lockstep]:
+    with open_venue(private_network=True) as venue:
+        names = ("port", "coach_port", "olcoach_port")
+        ports = [f"server::{name}={venue.port + step}" for step, name in enumerate(names)]
+        command = [find_rcssserver(), *ports, "server::synch_micro_sleep=100", *_COMMON, *options]
+        venue.start_server(command, {"RCSS_CONF_DIR": "."})
+        yield Lockstep(venue.sockets, venue.port)
+
+
+@contextmanager
+def on_serve(options: Sequence[str]) -> Iterator[Lockstep]:
+    port = free_ports()
+    server = Server(parse_options([f"server::port={port}", *_COMMON, *options]), lambda _: None)
+    thread = threading.Thread(target=server.run)
+    thread.start()
+    with ExitStack() as stack:
+        stack.callback(thread.join)
+        sockets = [
+            stack.enter_context(socket.socket(type=socket.SOCK_DGRAM)) for _ in range(PLAYERS + 1)
+        ]
+        stack.callback(server.stop)
+        for link in sockets:
+            link.bind((HOST, 0))
+        yield Lockstep(sockets, port)
+
+
+SERVERS = {"rcssserver": on_rcssserver, "serve": on_serve}

@@ -1,0 +1,231 @@
+"""Scenes without noise: recorded from rcssserver, then replayed on `serve` command for command."""
+
+import json
+import lzma
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from agent.pitch import TEAM_SIZE
+from benchmarks.fidelity.director import Director, Theme
+from benchmarks.fidelity.fullstate import State, state_in, things_seen, wrapped
+from benchmarks.fidelity.lockstep import Lockstep, on_rcssserver, on_serve
+from evoleven_base.files import write_atomically
+
+TOLERATED_METRES = 0.01
+TOLERATED_STAMINA = 1.0
+
+_ANYTHING = dict.fromkeys(("shoot", "post", "pass", "back", "touchline", "end", "dribble"), 1.0)
+THEMES = {
+    "mixed": Theme(_ANYTHING, team_size=5),
+    "full": Theme(_ANYTHING, team_size=11, crowding=0.6),
+    "goals": Theme({"shoot": 5, "dribble": 1}, goalie_range=5),
+    "posts": Theme({"post": 1}, goalie_range=0, crowding=0.9, team_size=4),
+    "lines": Theme({"touchline": 1, "end": 3, "dribble": 1}),
+    "offside": Theme({"pass": 5, "dribble": 1}, team_size=4, crowding=0),
+    "goalies": Theme({"back": 3, "shoot": 2}, goalie_range=24, team_size=2),
+    "back-passes": Theme({"back": 1}, goalie_range=14, team_size=2),
+    "tackles": Theme(_ANYTHING | {"shield": 6}, tackling=0.3, crowding=0.8, team_size=4),
+    "unseen-fouls": Theme(
+        {"shield": 3, "dribble": 1}, tackling=0.3, options={"foul_detect_probability": 0}
+    ),
+    "cards": Theme({"shield": 20, "dribble": 1}, 2, tackling=0, stalking=True, fouling=0.8),
+    "waiting": Theme(_ANYTHING | {"wait": 3}),
+    "halves": Theme(_ANYTHING, own_half=True, cycles=400, options={"half_time": 15}),
+    "sprints": Theme(_ANYTHING, team_size=2, chasing=False, own_half=True),
+}
+# Long enough to use up the reserve of stamina.
+MARATHON = Theme(
+    {"wait": 0.01}, 2, chasing=False, own_half=True, cycles=4000, options={"half_time": 900}
+)
+
+# Exponents this large make every tackle a sure success or a sure failure.
+_NO_NOISE = {
+    "player_rand": 0,
+    "ball_rand": 0,
+    "kick_rand": 0,
+    "tackle_exponent": 10**6,
+    "foul_exponent": 10**6,
+    "foul_detect_probability": 1,
+}
+# Whose messages are kept. The first also gets the full state.
+_WITNESSES = (0, TEAM_SIZE + 1)
+
+Recording = dict[str, Any]
+
+
+def kick_off(table: Lockstep, players: list[int], line_up: list[dict[int, str]]) -> State:
+    table.join(players)
+    for commands in line_up:
+        state = state_in(table.cycle(commands)[0])
+    if state.mode != "before_kick_off":
+        raise TimeoutError("the game began before the players had lined up")
+    while state.mode == "before_kick_off":
+        state = state_in(table.cycle({})[0])
+    return state
+
+
+def record(theme: Theme, seed: int) -> Recording:
+    options = [f"server::{name}={value}" for name, value in (_NO_NOISE | theme.options).items()]
+    options += [f"player::random_seed={seed}", "player::kick_rand_delta_factor=0"]
+    director = Director(theme, seed)
+    line_up, cycles = director.line_up(), []
+    with on_rcssserver(options) as table:
+        state = kick_off(table, director.players, line_up)
+        for _ in range(theme.cycles):
+            commands = director.commands(state)
+            told = table.cycle(commands)
+            state = state_in(told[0])
+            cycles.append({"commands": commands, "told": [told.get(w, []) for w in _WITNESSES]})
+            if state.mode == "time_over":
+                break
+    return {"options": options, "players": director.players, "line_up": line_up, "cycles": cycles}
+
+
+def save(recording: Recording, path: Path) -> None:
+    write_atomically(path, lzma.compress(json.dumps(recording).encode(), preset=2))
+
+
+def load(path: Path) -> Recording:
+    def numbered(members: dict[str, Any]) -> dict[Any, Any]:
+        return {int(key) if key.isdigit() else key: value for key, value in members.items()}
+
+    return json.loads(lzma.decompress(path.read_bytes()), object_hook=numbered)
+
+
+@dataclass
+class Agreement:
+    metres: float = 0.0  # the largest error of any place or velocity
+    stamina: float = 0.0
+    state_fault: str | None = None  # the first difference of any other kind in the full state
+    messages: int = 0  # other than the full state
+    message_faults: list[str] = field(default_factory=list)
+    covered: Counter[str] = field(default_factory=Counter)
+
+    @property
+    def holds(self) -> bool:
+        close = self.metres <= TOLERATED_METRES and self.stamina <= TOLERATED_STAMINA
+        return close and not self.state_fault
+
+
+def replay(recording: Recording) -> Agreement:
+    agreement = Agreement()
+    with on_serve(recording["options"]) as table:
+        present = kick_off(table, recording["players"], recording["line_up"]).players
+        for number, cycle in enumerate(recording["cycles"]):
+            told = table.cycle({i: text for i, text in cycle["commands"].items() if i in present})
+            present = state_in(told[0]).players
+            _note_coverage(agreement.covered, cycle)
+            _measure(agreement, state_in(cycle["told"][0]), state_in(told[0]))
+            for witness, real in zip(_WITNESSES, cycle["told"], strict=True):
+                _compare(agreement, number, real, told.get(witness, []))
+            if not agreement.holds:
+                break
+    return agreement
+
+
+def _measure(agreement: Agreement, real: State, ours: State) -> None:
+    errors = [real.ball - ours.ball, real.ball_vel - ours.ball_vel]
+    for index in real.players.keys() & ours.players.keys():
+        one, other = real.players[index], ours.players[index]
+        errors += [one.pos - other.pos, one.vel - other.vel]
+        agreement.stamina = max(agreement.stamina, abs(one.stamina - other.stamina))
+    agreement.metres = max(agreement.metres, *map(abs, errors))
+
+
+def _compare(agreement: Agreement, cycle: int, real: list[str], ours: list[str]) -> None:
+    for one, other in zip_longest(_in_order(real), _in_order(ours), fillvalue=""):
+        is_state = one.startswith("(fullstate")
+        agreement.messages += not is_state
+        if not (_same_sight if one.startswith("(see ") else _same_text)(one, other):
+            fault = f"cycle {cycle}:\nrcssserver {one}\nserve      {other}"
+            if is_state:
+                agreement.state_fault = agreement.state_fault or fault
+            else:
+                agreement.message_faults.append(fault)
+
+
+def _in_order(messages: list[str]) -> list[str]:
+    """Each kind in the order sent, with the full state first."""
+    return sorted(
+        messages, key=lambda text: (not text.startswith("(full"), text[:5], " our " in text)
+    )
+
+
+_NUMBER = re.compile(r"(?<= )-?\d[\d.e+-]*")
+_SPEED = re.compile(r"\(speed (\S+) (\S+)\)")
+
+
+def _same_text(real: str, ours: str) -> bool:
+    if (speed := _SPEED.search(real)) and (other := _SPEED.search(ours)):
+        # This angle is truncated, and often a whole number give or take a rounding.
+        close = float(speed[1]) == 0 or abs(wrapped(int(speed[2]) - int(other[2]))) <= 2
+        ours = ours.replace(other[0], f"(speed {other[1]} {speed[2]})") if close else ours
+    return _NUMBER.sub("", real) == _NUMBER.sub("", ours) and all(
+        abs(float(one) - float(other)) <= TOLERATED_METRES
+        for one, other in zip(_NUMBER.findall(real), _NUMBER.findall(ours), strict=True)
+    )
+
+
+def _same_sight(real: str, ours: str) -> bool:
+    """Whether far numbers and velocities show is random, and so is an arm's direction."""
+
+    def in_order(message: str) -> list[tuple[str, list[str]]]:
+        things = things_seen(message)
+        players = [thing for thing in things if thing[0][0] in "pP"]
+        return players + sorted(thing for thing in things if thing not in players)
+
+    if len(things := in_order(real)) != len(others := in_order(ours)):
+        return False
+    for (name, values), (other_name, other_values) in zip(things, others, strict=True):
+        if name == other_name and len(values) == len(other_values):
+            arm = {3: 2, 7: 6}.get(len([value for value in values if not value.isalpha()]))
+            pairs = [
+                pair for n, pair in enumerate(zip(values, other_values, strict=True)) if n != arm
+            ]
+        elif 20 < float(values[0]) < 40 and (name in other_name or other_name in name):
+            pairs = list(zip(values[:2], other_values[:2], strict=True))
+        else:
+            return False
+        if not all(_same_text(" " + one, " " + other) for one, other in pairs):
+            return False
+    return True
+
+
+_EVENTS = re.compile(r"referee (\w+?)(?:_[lr](?:_\d+)?)?\)|\((ball|player|post)\)|(too_many_moves)")
+CALLS = (
+    *("kick_off", "play_on", "kick_in", "corner_kick", "goal_kick", "goal", "offside"),
+    *("free_kick", "indirect_free_kick", "free_kick_fault", "back_pass", "catch_fault"),
+    *("goalie_catch_ball", "foul_charge", "yellow_card", "red_card", "drop_ball", "half_time"),
+    *("before_kick_off", "time_up", "time_over"),
+)
+COMMANDS = (
+    *("dash", "turn", "turn_neck", "kick", "tackle", "catch", "move", "say", "change_view"),
+    *("change_focus", "pointto", "attentionto", "ear", "clang", "synch_see"),
+)
+MUST_COVER = (*CALLS, *COMMANDS, "ball", "player", "post", "too_many_moves", "exhaustion")
+
+
+def _note_coverage(covered: Counter[str], cycle: dict[str, Any]) -> None:
+    """Referee's calls are counted once, and collisions when a witness is in them."""
+    first, second = cycle["told"]
+    heard = [*first, *(text for text in second if not text.startswith("(hear"))]
+    covered.update("".join(groups) for groups in _EVENTS.findall("".join(heard)))
+    sent = re.findall(r"\((\w+)", "".join(cycle["commands"].values()))
+    covered.update(name for name in sent if name in COMMANDS)
+    covered["exhaustion"] += any(p.stamina < 60 for p in state_in(first).players.values())
+
+
+def scene_files(folder: Path, count: int) -> list[Path]:
+    """Record those of `count` scenes, and the marathon, that the folder does not hold yet."""
+    names = list(THEMES)
+    plan = {f"{n:03}-{names[n % len(names)]}": THEMES[names[n % len(names)]] for n in range(count)}
+    paths = []
+    for seed, (name, theme) in enumerate({**plan, "marathon": MARATHON}.items()):
+        paths.append(path := folder / f"{name}.json.xz")
+        if not path.exists():
+            save(record(theme, seed), path)
+    return paths

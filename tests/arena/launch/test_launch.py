@@ -1,0 +1,171 @@
+import os
+import shlex
+import signal
+import socket
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+import evoleven
+from arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, VoidMatch
+from arena.launch import keeper, play_on_server, supervisor
+from evoleven_base.errors import EvolevenError
+
+IDLE = shlex.join([sys.executable, str(Path(__file__).parents[3] / "benchmarks/idle_team.py")])
+REAL = pytest.param("rcssserver", marks=pytest.mark.rcssserver)
+
+
+def idle(options="", before=""):
+    return OutsideTeam(f"{before}{IDLE} {{host}} {{port}} {options}")
+
+
+def play(team, opponent, server="embedded", left=True, half_time=2, logs=None):
+    fixture = Fixture(7, left)
+    job = MatchJob(team, opponent, (fixture,), Rules(server, half_time), logs)
+    return play_on_server(job, fixture)
+
+
+def wait_for(find):
+    for _ in range(1200):
+        with suppress(psutil.Error):
+            if found := find():
+                return found
+        time.sleep(0.1)
+    raise AssertionError("it never happened")
+
+
+@pytest.fixture(autouse=True)
+def leftovers(tmp_path, monkeypatch):
+    """Every test must leave no process and no folder. Processes are known by their TMPDIR."""
+    folder = tmp_path / "temporary files"
+    folder.mkdir()
+    monkeypatch.setenv("TMPDIR", str(folder))
+    monkeypatch.setattr("tempfile.tempdir", str(folder))
+
+    def running():
+        everyone = psutil.process_iter(["environ", "cmdline"])
+        ours = [p for p in everyone if (p.info["environ"] or {}).get("TMPDIR") == str(folder)]
+        return [process for process in ours if process.pid != os.getpid()]
+
+    yield running
+    assert not running()
+    assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize("server", ["embedded", REAL])
+def test_our_teams_play_over_udp(server, tmp_path):
+    team = evoleven.load_team("scripted")
+    result = play(team, team, server, half_time=15, logs=tmp_path / "logs")
+    stats = evoleven.stats(result.log)
+    assert (stats.left.name, stats.right.name, stats.cycles) == ("scripted", "scripted-r", 300)
+    assert (result.team, result.opponent) == (stats.left.side_stats, stats.right.side_stats)
+    assert stats.left.passes + stats.right.passes > 0
+    assert result.visits.sum() > 0
+    assert result.server_errors == 0
+    with pytest.raises(EvolevenError, match="exists"):
+        play(team, team, server, logs=tmp_path / "logs")
+
+
+def test_the_job_s_team_takes_the_side_of_its_fixture(tmp_path):
+    stray = "setsid sleep 600 & " if sys.platform == "linux" else ""
+    result = play(evoleven.load_team("swarm"), idle("&", stray), left=False, logs=tmp_path)
+    stats = evoleven.stats(result.log)
+    assert (stats.left.name, stats.right.name) == ("Idle", "swarm")
+    assert result.team.ball_distance < result.opponent.ball_distance
+
+
+@pytest.mark.parametrize("server", ["embedded", REAL])
+@pytest.mark.parametrize(
+    ("opponent", "reason"),
+    [
+        (OutsideTeam("no-such-team"), "status 127; it last printed: "),
+        (idle("--fault vanish"), "right player 7 was missing at cycle"),
+        (idle("--fault hang"), "stopped answering at cycle 5"),
+    ],
+)
+def test_a_faulty_team_voids_the_match(server, opponent, reason, monkeypatch):
+    monkeypatch.setattr(supervisor, "_MISSES_OF_A_HANG", 2)
+    outcome = play(idle("--name Sound"), opponent, server)
+    assert isinstance(outcome, VoidMatch)
+    assert reason in outcome.reason
+
+
+def test_a_short_team_is_not_waited_for_for_ever(monkeypatch):
+    monkeypatch.setattr(supervisor, "JOIN_LIMIT", 5.0)
+    assert "only 10 of the left team's 11" in play(idle("--players 10"), idle("--name B")).reason
+
+
+def test_teams_of_one_name_are_told_so():
+    assert "need different names" in play(idle(), idle()).reason
+
+
+def in_play(leftovers):
+    """The keeper and the server, once the game is on."""
+    for process in leftovers():
+        if "server::auto_mode=true" in process.info["cmdline"]:
+            log = Path(process.cwd()) / "incomplete.rcg"
+            if log.exists() and log.stat().st_size > 100_000:
+                return {"server": process, "keeper": process.parent()}
+    return None
+
+
+@pytest.mark.parametrize(
+    ("server", "victim", "how"),
+    [
+        ("embedded", "server", signal.SIGKILL),
+        ("embedded", "keeper", signal.SIGKILL),
+        pytest.param("rcssserver", "server", signal.SIGTERM, marks=pytest.mark.rcssserver),
+    ],
+)
+def test_the_end_of_the_server_voids_the_match(server, victim, how, leftovers):
+    threading.Thread(
+        target=lambda: wait_for(lambda: in_play(leftovers))[victim].send_signal(how)
+    ).start()
+    assert isinstance(play(idle("--name A"), idle(), server, half_time=3000), VoidMatch)
+    wait_for(lambda: not leftovers())
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_nothing_outlives_our_own_process(how, leftovers):
+    script = f"""
+from arena.job import *
+from arena.launch import play_on_server
+job = MatchJob({idle("--name A")!r}, {idle("&")!r}, (), Rules(half_time=3000))
+play_on_server(job, Fixture(1, True))
+"""
+    with subprocess.Popen([sys.executable, "-c", script], process_group=0) as process:
+        wait_for(lambda: in_play(leftovers))
+        os.killpg(process.pid, how)
+    wait_for(lambda: not leftovers())
+
+
+@pytest.mark.rcssserver
+def test_matches_start_at_once_and_out_of_reach(tmp_path):
+    if sys.platform != "linux" or not keeper._private_network_is_allowed():
+        pytest.skip("this system has no private networks")
+    note = f"readlink /proc/self/ns/net >> {tmp_path}/networks; "
+    with ThreadPoolExecutor() as pool:
+        games = [pool.submit(play, idle("--name A", note), idle(), "rcssserver") for _ in range(3)]
+    assert all(isinstance(game.result(), MatchResult) for game in games)
+    networks = (tmp_path / "networks").read_text().split()
+    assert len(set(networks) - {str(Path("/proc/self/ns/net").readlink())}) == 3
+
+
+def test_a_busy_port_voids_the_match(monkeypatch):
+    with socket.socket(type=socket.SOCK_DGRAM) as taken:
+        taken.bind(("127.0.0.1", 0))
+        monkeypatch.setattr("arena.launch.venue.free_ports", lambda: taken.getsockname()[1])
+        assert "Address already in use" in play(idle("--name A"), idle()).reason
+
+
+def test_a_missing_rcssserver_says_where_to_get_it(monkeypatch, tmp_path):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    with pytest.raises(EvolevenError, match=r"github\.com/rcsoccersim/rcssserver"):
+        play(idle(), idle(), "rcssserver")
