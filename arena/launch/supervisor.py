@@ -107,7 +107,7 @@ class Supervisor:
     def _raise_faults(self) -> None:
         if SERVER in self._ended:
             raise self._server_fault()
-        if self._listening.done():
+        if self._listening.done() or not self.venue.is_kept():
             raise Void("the process that watches the match's programs was ended")
         if len(self._misses_in_a_row) >= _MISSES_OF_A_HANG:
             raise Void(f"a player or coach stopped answering at cycle {self._misses_in_a_row[0]}")

@@ -54,6 +54,9 @@ class Venue:
             command = command.replace(f"{{{blank}}}", str(value))
         self._order(name=name, output=str(self.folder / name), args=command, shell=True)
 
+    def is_kept(self) -> bool:
+        return self._keeper.poll() is None
+
     def last_words(self, name: str) -> str:
         """The last line that a team printed."""
         lines = tail(self.folder / name).strip().splitlines()
