@@ -29,9 +29,15 @@ NEWS = "keeper: "
 
 _CLONE_NEWUSER = 0x10000000
 _CLONE_NEWNET = 0x40000000
-_PR_SET_CHILD_SUBREAPER = 36
+_PR_SET_PDEATHSIG = 1  # a child dies with us, should we be killed too
+_PR_SET_CHILD_SUBREAPER = 36  # orphans become our children, so that none gets away
 _SIOCSIFFLAGS = 0x8914
 _IFF_UP = 1
+
+
+def _control_process(option: int, value: int) -> None:
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(option, ctypes.c_ulong(value))
 
 
 def _enter_private_network() -> None:
@@ -82,7 +88,12 @@ class Programs:
     def start(self, name: str, output: str | None, **options: Any) -> None:
         with Path(output).open("wb") if output else open(1, "wb", closefd=False) as file:
             self.leaders[name] = subprocess.Popen(
-                stdin=subprocess.DEVNULL, stdout=file, stderr=file, process_group=0, **options
+                stdin=subprocess.DEVNULL,
+                stdout=file,
+                stderr=file,
+                process_group=0,
+                preexec_fn=lambda: _control_process(_PR_SET_PDEATHSIG, signal.SIGKILL),
+                **options,
             )
         _tell(name=name, group=self.leaders[name].pid)
 
@@ -154,11 +165,9 @@ def _obey(control: socket.socket, programs: Programs) -> None:
 def main(folder: str, sockets: str, network: str) -> None:
     programs = Programs()
     try:
-        if sys.platform == "linux":
-            # Orphans become our children, so that none gets away.
-            ctypes.CDLL(None).prctl(_PR_SET_CHILD_SUBREAPER, ctypes.c_ulong(1))
-            if network == "private" and _private_network_is_allowed():
-                _enter_private_network()
+        _control_process(_PR_SET_CHILD_SUBREAPER, 1)
+        if network == "private" and sys.platform == "linux" and _private_network_is_allowed():
+            _enter_private_network()
         control = socket.socket(fileno=0)
         _hand_over_sockets(control, int(sockets))
         with suppress(ConnectionError):

@@ -4,6 +4,7 @@ import json
 import lzma
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
@@ -229,3 +230,25 @@ def scene_files(folder: Path, count: int) -> list[Path]:
         if not path.exists():
             save(record(theme, seed), path)
     return paths
+
+
+def report(folder: Path, count: int) -> Iterator[tuple[str, bool]]:
+    results = {path.name: replay(load(path)) for path in scene_files(folder, count)}
+    for name, result in results.items():
+        if not result.holds:
+            place = (result.state_fault or "").partition(":")[0]
+            yield f"{name} parts by {result.metres:.3f} m {place}", False
+    held = [result for result in results.values() if result.holds]
+    yield (
+        f"{len(held)} of {len(results)} scenes agree throughout: at worst by "
+        f"{max(result.metres for result in held) * 1000:.2f} mm and "
+        f"{max(result.stamina for result in held):.2f} of stamina",
+        len(held) == len(results),
+    )
+    faults, messages = sum(len(r.message_faults) for r in held), sum(r.messages for r in held)
+    yield f"In those, {faults} of {messages} other messages differ", faults <= messages / 1000
+    covered = sum((result.covered for result in held), Counter())
+    yield (
+        "They cover " + ", ".join(f"{name} {covered[name]}" for name in MUST_COVER),
+        all(covered[name] for name in MUST_COVER),
+    )
