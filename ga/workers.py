@@ -26,9 +26,10 @@ CONNECT_SECONDS = 10
 
 
 class Workers(Executor):
-    """Runs jobs in this process. `count` tells callers how finely to split their work."""
+    """Runs jobs in this process."""
 
     count = 1
+    max_jobs_each = 64  # into which it pays to split a worker's share of one piece of work
 
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
         future: Future[Any] = Future()
@@ -151,6 +152,8 @@ def _run_job(fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
 
 
 class _Cluster(Workers):
+    max_jobs_each = 2  # a Dask task costs some 10 ms
+
     def __init__(self, address: str) -> None:
         try:
             from distributed import Client

@@ -14,9 +14,12 @@ from common import dask_cluster, verdict
 
 KILLS = 20
 FILES = ("best.json", "logbook.csv", "matches.csv", "final_matches.csv", "result.json")
-SETTINGS = "generations = 120\npopulation = 12\noffspring = 16\nrescored = 4\nhalf_time = 60\n"
+GENERATIONS = 30
+SETTINGS = "population = 12\noffspring = 16\nrescored = 4\nhalf_time = 60\ntest_games = 400\n"
+# Saving every generation makes a kill during a checkpoint far likelier than in a real run.
 LAUNCH = (
     "import multiprocessing, sys; multiprocessing.set_start_method(sys.argv.pop(1)); "
+    "import ga.loop; ga.loop.CHECKPOINT_SECONDS = ga.loop.WORK_PER_CHECKPOINT = 0; "
     "from evoleven.cli import main; main()"
 )
 
@@ -27,28 +30,24 @@ def start(folder, *options, method="fork"):
     return subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 
 
-def saved_at(folder):
-    checkpoint = folder / "checkpoint.json"
-    return checkpoint.stat().st_mtime_ns if checkpoint.exists() else None
+def wait_for_generation(folder, generation, process):
+    logbook = folder / "logbook.csv"
+    while not logbook.exists() or logbook.read_text().count("\n") < generation + 2:
+        if process.poll() is not None:
+            sys.exit(f"{folder.name}: the run ended before generation {generation}")
+        time.sleep(0.01)
 
 
-def wait_for_checkpoint(folder, process):
-    before = saved_at(folder)
-    while saved_at(folder) == before and process.poll() is None:
-        time.sleep(0.005)
-
-
-def killed_often(folder, seconds):
-    """Kills fall at random within `seconds` of a new checkpoint, or else during start-up."""
+def killed_often(folder):
+    """Kills fall all through the run: in start-up, between generations, and in the finals."""
     chance = random.Random(1)
-    for kill in range(KILLS):
+    for generation in [*sorted(chance.choices(range(GENERATIONS), k=KILLS - 1)), GENERATIONS]:
         process = start(folder, "--workers", "2")
-        if chance.random() < 0.8:
-            wait_for_checkpoint(folder, process)
-        time.sleep(chance.uniform(0, seconds))
+        wait_for_generation(folder, generation, process)
+        time.sleep(chance.uniform(0, 0.15))
         process.kill()
         if process.wait() >= 0:
-            sys.exit(f"the run ended by itself after {kill} kills")
+            sys.exit("the run ended before it could be killed")
     start(folder, "--workers", "2").wait()
 
 
@@ -56,10 +55,8 @@ def on_dask(parent):
     with dask_cluster() as (address, processes):
         start(parent / "dask", "--scheduler", address).wait()
         process = start(parent / "dask, a worker killed", "--scheduler", address)
-        for _ in range(2):
-            wait_for_checkpoint(parent / "dask, a worker killed", process)
-        if process.poll() is not None:
-            sys.exit("the run on Dask ended before a worker could be killed")
+        wait_for_generation(parent / "dask, a worker killed", GENERATIONS // 2, process)
+        time.sleep(0.05)
         processes[-1].kill()
         process.wait()
 
@@ -67,11 +64,11 @@ def on_dask(parent):
 def main():
     with tempfile.TemporaryDirectory() as scratch:
         parent = Path(scratch)
-        (parent / "settings.toml").write_text(SETTINGS)
+        (parent / "settings.toml").write_text(f"{SETTINGS}generations = {GENERATIONS}")
         start(parent / "1 worker", "--workers", "1").wait()
         for method in "fork", "spawn", "forkserver":
             start(parent / f"2 workers, {method}", "--workers", "2", method=method).wait()
-        killed_often(parent / f"killed {KILLS} times", seconds=1.2)
+        killed_often(parent / f"killed {KILLS} times")
         on_dask(parent)
         same = {
             folder.name: all(

@@ -3,9 +3,8 @@
 from pathlib import Path
 from typing import Any
 
-from evoleven.api.runs import report as write_report
 from ga.football.request import evolve_settings
-from ga.football.run import compile_for, evolve_in, load_inputs, write_champion_replay
+from ga.football.run import compile_for, evolve_in, load_inputs, write_pages
 from ga.football.settings import KIND
 from ga.progress import show_progress
 from ga.runs import Run, default_folder, load_run, open_run, recorded_settings
@@ -44,6 +43,5 @@ def evolve(
         evolve_in(folder, chosen, inputs, executor, update)
         if report:
             update(1, "writing the report")
-            write_champion_replay(path, chosen, inputs)
-            write_report(path, figures=path / "figures")
+            write_pages(path, chosen, inputs, executor)
     return load_run(path)

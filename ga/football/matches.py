@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, islice
+from math import ceil
 
 from arena.job import MatchJob, Outcome
 from arena.play import play_job
@@ -19,22 +20,25 @@ def play_all(workers: Workers, jobs: Sequence[MatchJob]) -> list[list[Outcome]]:
 
 def play_each(workers: Workers, jobs: Sequence[MatchJob]) -> Iterator[Outcome]:
     """Every game's outcome in order, as soon as it is known."""
-    return chain.from_iterable(workers.map(_play_batch, _batches(jobs, workers.count)))
+    return chain.from_iterable(workers.map(_play_batch, _batches(jobs, workers)))
 
 
 def _play_batch(batch: Sequence[MatchJob]) -> list[Outcome]:
     return [outcome for job in batch for outcome in play_job(job)]
 
 
-def _batches(jobs: Sequence[MatchJob], workers: int) -> Iterator[list[MatchJob]]:
+def _batches(jobs: Sequence[MatchJob], workers: Workers) -> Iterator[list[MatchJob]]:
     """Large batches first and small ones last: few messages, and workers that finish together."""
     left = sum(len(job.fixtures) for job in jobs)
+    smallest = ceil(left / (workers.count * workers.max_jobs_each))
     batch: list[MatchJob] = []
     room = 0
     for job in jobs:
         waiting = job.fixtures
         while waiting:
-            room = room or min(MAX_BATCH_GAMES, -(-left // (2 * workers)))
+            room = room or min(
+                max(smallest, ceil(left / (2 * workers.count))), MAX_BATCH_GAMES, left
+            )
             room = 1 if job.over_udp else room  # those take seconds each
             taken, waiting = waiting[:room], waiting[room:]
             batch.append(replace(job, fixtures=taken))

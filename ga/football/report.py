@@ -33,9 +33,11 @@ ROW_FEATURES = 3  # the rest run across the picture of the cells
 MAX_LABELLED_COLUMNS = 24
 
 
-def football_sections(groups: Sequence[Group], page: Path) -> list[Section]:
+def football_sections(
+    groups: Sequence[Group], page: Path, replay_follows: bool = False
+) -> list[Section]:
     runs = [run for group in groups for run in group.runs]
-    sections = [_champion(runs[0], page)] if len(runs) == 1 else []
+    sections = [_champion(runs[0], page, replay_follows)] if len(runs) == 1 else []
     if not any(run.logbook for run in runs):
         return sections
     note = curve_note(groups)
@@ -51,12 +53,12 @@ def football_sections(groups: Sequence[Group], page: Path) -> list[Section]:
     return sections + ([_luck(groups)] if any(run.result for run in runs) else [])
 
 
-def _champion(run: Run, page: Path) -> Section:
+def _champion(run: Run, page: Path, replay_follows: bool) -> Section:
     files = {"Watch a game": "replay.html", "Team file": "best.json", "Logbook": "logbook.csv"}
     links = [
         (words, quote(Path(os.path.relpath(run.path / name, page.parent)).as_posix()))
         for words, name in files.items()
-        if (run.path / name).exists()
+        if (run.path / name).exists() or replay_follows
     ]
     if run.result is None:
         text = "The run has not finished, so its champion has not been tested."

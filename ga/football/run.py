@@ -1,16 +1,18 @@
 """One evolution, from its settings to a finished run folder."""
 
-import sys
 from collections.abc import Callable, Mapping
+from functools import partial
+from html import escape
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from agent.team import Team
 from agent.team_file import load_team, save_team
-from arena.job import MatchJob, Rules
+from arena.job import Contestant, MatchJob, Rules
 from arena.play import prepare
-from arena.replay.match import write_match_replay
 from evoleven_base.errors import EvolevenError
 from evoleven_base.files import write_atomically
+from evoleven_base.outputs import MAKER, write_generated
 from ga.football.evolution import Evolution
 from ga.football.finals import choose_champion, measure_champion
 from ga.football.fitness import FITNESS
@@ -83,14 +85,31 @@ def evolve_in(
     folder.finish(result)
 
 
-def write_champion_replay(path: Path, settings: EvolveSettings, inputs: Inputs) -> None:
-    """One more game, against the last opponent to join."""
+def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, workers: Workers) -> None:
+    """The report, and meanwhile on a worker a replay against the last opponent to join."""
     champion = load_team(path, inputs.extension.modules)
-    page = path / "replay.html"
-    try:
-        write_match_replay(champion, inputs.pool[-1], page, rules_of(settings), settings.seed)
-    except EvolevenError as error:  # a void game must not cost the run its report
-        print(f"No replay: {error}", file=sys.stderr)
+    game = champion, inputs.pool[-1], rules_of(settings), settings.seed
+    replay = workers.submit(_replay_page, *game)
+    from ga.football.report import football_sections
+    from ga.report import write_report
+
+    page = path / "report.html"
+    sections = partial(football_sections, page=page, replay_follows=True)
+    write_report([load_run(path)], page, sections, path / "figures")
+    write_generated(path / "replay.html", replay.result())
+
+
+def _replay_page(team: Team, opponent: Contestant, rules: Rules, seed: int) -> str:
+    """The page itself, since a cluster's workers need not share a disk with the run."""
+    from arena.replay.match import write_match_replay
+
+    with TemporaryDirectory(prefix="evoleven-") as scratch:
+        page = Path(scratch, "replay.html")
+        try:
+            write_match_replay(team, opponent, page, rules, seed)
+        except EvolevenError as error:  # one void game must not fail a finished run
+            return f"<!doctype html><title>{MAKER}</title><p>No replay: {escape(str(error))}"
+        return page.read_text(encoding="utf-8")
 
 
 def evolve_quietly(path: Path, settings: EvolveSettings, workers: Workers) -> None:

@@ -35,7 +35,7 @@ class EvolveSettings(Settings):
 
     preset: Literal["default", "paper"] = "default"
     seed: int = Field(default=1, ge=0, lt=2**53)
-    generations: int = Field(default=85, ge=0, le=1_000_000)
+    generations: int = Field(default=60, ge=0, le=1_000_000)
 
     opponents: tuple[str, ...] = Field(default=("scripted",), min_length=1, max_length=1000)
     league: int | None = Field(default=None, ge=2, le=1000)

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -94,19 +95,25 @@ def test_meeting_an_easy_opponent_is_no_advantage():
     assert hard.score > easy.score
 
 
+def so_many(count):
+    return SimpleNamespace(count=count, max_jobs_each=2)
+
+
 @given(st.lists(st.integers(0, 300), max_size=8), st.integers(1, 40))
 def test_batches_hold_every_game_once_and_in_order(sizes, workers):
     jobs = [MatchJob(SCRIPTED, SCRIPTED, fixtures(size, at)) for at, size in enumerate(sizes)]
-    batched = [it for batch in _batches(jobs, workers) for job in batch for it in job.fixtures]
+    batched = [
+        it for batch in _batches(jobs, so_many(workers)) for job in batch for it in job.fixtures
+    ]
     assert batched == [it for job in jobs for it in job.fixtures]
 
 
-def test_a_default_generation_gives_32_workers_two_games_each():
+def test_a_default_generation_has_work_for_32_workers():
     usual = EvolveSettings()
     jobs = [MatchJob(SCRIPTED, SCRIPTED, fixtures(usual.games))] * (
         usual.offspring + usual.rescored
     )
-    assert len(list(_batches(jobs, 32))) >= 64
+    assert len(list(_batches(jobs, so_many(32)))) >= 32
 
 
 def test_ratings_recover_the_strengths_behind_the_games():

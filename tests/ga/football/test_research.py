@@ -63,7 +63,7 @@ def test_dask_gives_the_same_run_even_when_a_worker_is_killed(
         calls = []
 
         def killing(jobs, workers, batches=matches._batches):
-            calls.append(workers)
+            calls.append(workers.count)
             if len(calls) == 3:
                 processes[-1].kill()
             return batches(jobs, workers)
