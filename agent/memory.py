@@ -5,6 +5,7 @@ import math
 from agent.command import Verb
 from agent.crowd import CONE_COSINES
 from agent.modes import Mode
+from agent.params import CYCLES_PER_SECOND
 from agent.percept import Percept
 from agent.physics import kick_awkwardness, kick_reach, turn_inertia
 from agent.vectors import capped, dot, length, seen_from, squared, unit
@@ -14,6 +15,7 @@ from evoleven_base.jit import inlined, kernel
 BALL_MEMORY_CYCLES = 10
 FEEL_MEMORY_CYCLES = 2
 KICK_MARGIN = 0.04
+RATIONED_SHARE = 0.9  # of the stamina reserve is spread evenly over a half
 # The server truncates the neck's angle, so our own sum is better while the two agree.
 NECK_DOUBT = 1.5
 # Beyond this many variances, a sighting means that someone has kicked the ball.
@@ -21,6 +23,13 @@ SURPRISE = 12.0
 KICK_VARIANCE = 1.0
 # A ball this close is tracked relative to the player, whose own place jitters more than it does.
 CLOSE = 5.0
+
+
+@inlined
+def _reserve_needed(world: World) -> float:
+    half = max(1, world.server.half_time * CYCLES_PER_SECOND)
+    cycles_left = half - world.time if world.time < half else max(0, 2 * half - world.time)
+    return RATIONED_SHARE * world.server.stamina_capacity * cycles_left / half
 
 
 @inlined
@@ -37,6 +46,7 @@ def _track_self(world: World, percept: Percept, elapsed: int) -> complex:
     me.pos += me.vel * (elapsed / world.kind.player_decay)
     me.stamina, me.effort = percept.stamina, percept.effort
     me.stamina_reserve, me.frozen = percept.stamina_reserve, percept.frozen
+    me.spare_stamina = me.stamina + min(0.0, me.stamina_reserve - _reserve_needed(world))
     if not (percept.saw and percept.located):
         return 0j
     correction = percept.pos - me.pos

@@ -30,6 +30,7 @@ class Me(Record):
     stamina: float
     effort: float = 1.0
     stamina_reserve: float
+    spare_stamina: float  # less than `stamina` once the reserve would not last the half
     frozen: bool
 
 

@@ -18,6 +18,7 @@ SEARCH_TURN = 50.0  # for hand-coded players, who need not keep to the paper's s
 STRAIGHT_ENOUGH = 0.25
 SIDESTEP_DISTANCE = 2.0
 STAMINA_MARGIN = 150.0  # covers the dashes that a resting player repeats
+JOG_POWER = 33.0  # less than any player recovers
 HOME_TOLERANCE = 1.5
 # Where to have the ball when it arrives: clear of the feet, and well within reach.
 TRAP_DISTANCE = 0.65
@@ -27,9 +28,8 @@ INTERCEPT_TIMES = np.array([*range(1, 17), 18, 20, 23, 26, 30, 35, 42, 50], np.f
 @inlined
 def affordable_power(world: World, power: float) -> float:
     """Stay above the stamina at which recovery and effort are lost for the rest of the half."""
-    server, me = world.server, world.me
-    floor = server.recover_dec_thr * server.stamina_max + STAMINA_MARGIN
-    return clamp(me.stamina - (floor if me.stamina_reserve > 0.0 else 0.0), 0.0, power)
+    floor = world.server.recover_dec_thr * world.server.stamina_max + STAMINA_MARGIN
+    return clamp(world.me.spare_stamina - floor, 0.0, power)
 
 
 @inlined
@@ -105,8 +105,8 @@ def take_position(world: World, point: complex) -> Command:
         offset = seen_from(world.ball.pos - world.me.pos, world.me.facing)
         watching = not world.ball.known or offset.real > abs(offset.imag)
         return wait() if watching else face(world, world.ball.pos)
-    fresh = world.me.stamina > world.tuning.stamina_floor
-    power = world.server.max_dash_power if fresh else 0.8 * world.kind.stamina_inc_max
+    fresh = world.me.spare_stamina > world.tuning.stamina_floor
+    power = world.server.max_dash_power if fresh else JOG_POWER
     return go_to(world, point, 0.5 * tolerance, power)
 
 

@@ -1,0 +1,71 @@
+import json
+import subprocess
+import sys
+
+import pytest
+
+import evoleven
+from arena.job import Fixture, MatchResult, SideStats, VoidMatch
+from arena.record import Series
+
+
+def test_totals_do_not_depend_on_the_workers(cli):
+    arguments = ("match", "scripted", "swarm", "--games", 6, "--half-time", 60, "--json")
+    alone, shared = (json.loads(cli(*arguments, "--workers", n).stdout) for n in (1, 2))
+    assert alone == shared
+    assert alone["games"] == alone["wins"] + alone["draws"] + alone["losses"] == 6
+    assert alone["goals_for"] == sum(game["team"]["goals"] for game in alone["results"]) > 0
+    assert [game["side"] for game in alone["results"]] == ["left", "right"] * 3
+
+
+def test_playing_again_keeps_the_earlier_log(tmp_path):
+    first, second = (
+        evoleven.match("scripted", "swarm", half_time=3, log=tmp_path / "logs").results[0]
+        for _ in range(2)
+    )
+    assert first.log != second.log
+    assert first.log.read_bytes() == second.log.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (("scriptd", "swarm"), "scripted"),
+        (("scripted", "exec:./start.sh"), "{port}"),
+        (("scripted", "swarm", "--games", 0), "1 to 100000 games"),
+        (("scripted", "swarm", "--half-time", -3), "a half lasts"),
+    ],
+)
+def test_bad_input_gets_one_line(cli, arguments, cause):
+    [line] = cli("match", *arguments, status=1).stderr.splitlines()
+    assert cause in line
+
+
+def result(ours, theirs):
+    sides = (SideStats(goals, 0, 0, 0) for goals in (ours, theirs))
+    return MatchResult(Fixture(0, True), *sides, None)
+
+
+def test_void_games_are_reported_and_never_scored():
+    void = VoidMatch(Fixture(0, True), "a player left")
+    series = Series.of_outcomes([result(3, 0), void, result(1, 1), result(0, 1), result(2, 0)])
+    record = series.record
+    assert (record.games, record.wins, record.draws, record.losses) == (4, 2, 1, 1)
+    assert record.win_rate_interval == pytest.approx((0.150, 0.850), abs=1e-3)
+    assert record.goal_difference_interval == pytest.approx((-1.905, 3.905), abs=1e-3)
+    assert "a player left" in str(series)
+    with pytest.raises(evoleven.EvolevenError, match="a player left"):
+        Series.of_outcomes([void])
+
+
+def test_a_users_agent_py_beside_their_script_is_named(tmp_path):
+    (tmp_path / "agent.py").write_text("")
+    (tmp_path / "script.py").write_text("import evoleven")
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert f"{tmp_path / 'agent.py'} hides Evoleven's own package 'agent'" in done.stderr
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys, evoleven.cli; evoleven.cli.build_app(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert not {"numpy", "numba", "pydantic", "matplotlib", "scipy"} & set(loaded)
