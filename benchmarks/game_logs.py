@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+import psutil
 from playwright.sync_api import sync_playwright
 
 import evoleven
@@ -45,8 +46,12 @@ def measure(label: str, *command: object) -> float:
     if status or "error" in complaints.lower():
         sys.exit(f"{label} failed: {complaints[:500]}")
     cpu, wall = usage.ru_utime + usage.ru_stime, time.perf_counter() - start
-    print(f"{label}: {cpu:.2f} s CPU, {wall:.2f} s wall, {usage.ru_maxrss / 1024:.0f} MB")
+    print(f"{label}: {cpu:.2f} s CPU, {wall:.2f} s wall")
     return cpu
+
+
+def browser_cpu() -> float:
+    return sum(sum(child.cpu_times()[:2]) for child in psutil.Process().children(recursive=True))
 
 
 def real_log(log: Path, page: Path) -> None:
@@ -63,7 +68,10 @@ def real_log(log: Path, page: Path) -> None:
         tab.locator("#clock:not(:empty)").wait_for()
         tab.select_option("#chosen", "9")
         tab.click("#play")
+        tab.evaluate(FRAME_GAPS)  # the browser is still starting up
+        before = browser_cpu()
         gaps = np.array(tab.evaluate(FRAME_GAPS))
+        print(f"the browser's CPU a frame: {1000 * (browser_cpu() - before) / len(gaps):.1f} ms")
     print(f"{1000 / gaps.mean():.0f} frames a second; the longest gap was {gaps.max():.0f} ms")
 
 

@@ -6,7 +6,6 @@ team's 1 to 11 and then the right team's. While the clock is stopped, frames sha
 
 from dataclasses import dataclass
 from enum import IntFlag
-from math import prod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,10 +42,6 @@ class Legend(BaseModel):
     name: str
     features: tuple[Feature, ...] = Field(max_length=64)
     actions: tuple[str, ...]
-
-    @property
-    def cells(self) -> int:
-        return prod(len(feature.values) for feature in self.features)
 
 
 @dataclass(frozen=True)

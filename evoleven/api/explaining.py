@@ -26,7 +26,7 @@ def explain(
     opponent: Team | str | Path = "scripted",
     games: int = 48,
     cells: int = 10,
-    seed: int = 0,
+    seed: int = 1,
     half_time: int = Rules.half_time,
     workers: int | None = None,
     modules: Iterable[str | Path] = (),

@@ -20,7 +20,7 @@ def explain(
     cells: Annotated[int, typer.Option(help="How many of the most used cells to change.")] = 10,
     games: Annotated[int, typer.Option(help="Games for each changed cell.")] = 48,
     show_all: Annotated[bool, typer.Option("--all", help="List the rare rules too.")] = False,
-    seed: int = 0,
+    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 1,
     half_time: Annotated[int, typer.Option(help="Seconds in a half.")] = 300,
     workers: Workers = None,
     modules: Modules = None,

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from agent.table import FEATURES, ROLES, situations
 from agent.team import Team
-from ga.football.explain_games import Bench, Estimate, Scores, Series
+from ga.football.explain_games import Bench, Estimate, Scores, Trial
 from ga.football.explain_rules import KICKABLE, Rule, cover
 from ga.progress import Update
 
@@ -62,21 +62,21 @@ def explain_team(
     usual = BASELINE_FACTOR * games
     if other:
         team, other = widened(team, team, other), widened(other, team, other)
-    series = [Series("the team as it is", [team], opponent, usual)]
+    trials = [Trial("the team as it is", [team], opponent, usual)]
     if other:
-        series.append(Series("the other team", [other], opponent, usual))
-        series.append(Series("head to head", [team], other, usual))
-    first = len(series) * BASELINE_FACTOR / (len(series) * BASELINE_FACTOR + cells)
-    baseline, *rest = bench.play(series, lambda done, text: update(first * done, text))
+        trials.append(Trial("the other team", [other], opponent, usual))
+        trials.append(Trial("head to head", [team], other, usual))
+    first = len(trials) * BASELINE_FACTOR / (len(trials) * BASELINE_FACTOR + cells)
+    baseline, *rest = bench.play(trials, lambda done, text: update(first * done, text))
     visits = _by_table(team, baseline.visits)
 
     chosen = _cells_to_change(team, other, visits)[:cells]
-    series = [
-        Series(f"changing cell {cell} of table {table}", changed, opponent, games)
+    trials = [
+        Trial(f"changing cell {cell} of table {table}", changed, opponent, games)
         for table, cell in chosen
         for changed in [_changed_teams(team, other, table, cell)]
     ]
-    scores = bench.play(series, lambda done, text: update(first + (1 - first) * done, text))
+    scores = bench.play(trials, lambda done, text: update(first + (1 - first) * done, text))
     words = situations(team.features)
     effects = [
         CellEffect(

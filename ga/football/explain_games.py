@@ -1,7 +1,8 @@
 """The games behind an explanation, and what can honestly be said of their scores."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -10,12 +11,10 @@ from scipy.special import stdtrit
 
 from agent.team import Team
 from arena.job import MatchJob, MatchResult, Rules, fixtures
-from arena.play import play_job
+from ga.football.matches import play_each
 from ga.progress import Update
 from ga.report.groups import CONFIDENCE, mean_band
 from ga.workers import Workers
-
-GAMES_A_JOB = 8
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Estimate:
 
 
 @dataclass(frozen=True)
-class Series:
+class Trial:
     """Games that `teams` share equally, each on both sides in turn."""
 
     label: str
@@ -66,24 +65,21 @@ class Bench:
     rules: Rules
     seed: int
 
-    def play(self, series: Sequence[Series], update: Update) -> list[Scores]:
-        jobs = [(index, job) for index, each in enumerate(series) for job in self._jobs(each)]
-        differences: list[list[int]] = [[] for _ in series]
-        visits: list[Any] = [0] * len(series)
-        outcomes = self.workers.map(play_job, [job for _, job in jobs])
-        for done, ((index, _), results) in enumerate(zip(jobs, outcomes, strict=True), 1):
-            for result in results:
-                assert isinstance(result, MatchResult), "embedded table teams always finish"
-                differences[index].append(result.team.goals - result.opponent.goals)
-                visits[index] += result.visits
-            update(done / len(jobs), series[index].label)
+    def play(self, trials: Sequence[Trial], update: Update) -> list[Scores]:
+        jobs = [(index, job) for index, trial in enumerate(trials) for job in self._jobs(trial)]
+        owners = [index for index, job in jobs for _ in job.fixtures]
+        differences: list[list[int]] = [[] for _ in trials]
+        visits: list[Any] = [0] * len(trials)
+        results = play_each(self.workers, [job for _, job in jobs])
+        for done, (index, result) in enumerate(zip(owners, results, strict=True), 1):
+            assert isinstance(result, MatchResult), "embedded table teams always finish"
+            differences[index].append(result.team.goals - result.opponent.goals)
+            visits[index] += result.visits
+            update(done / len(owners), trials[index].label)
         return [Scores(np.array(each), v) for each, v in zip(differences, visits, strict=True)]
 
-    def _jobs(self, series: Series) -> list[MatchJob]:
-        share = 2 * -(-series.games // (2 * len(series.teams)))
-        return [
-            MatchJob(team, series.opponent, games[start : start + GAMES_A_JOB], self.rules)
-            for index, team in enumerate(series.teams)
-            for games in [fixtures(share, "explain", self.seed, series.label, index)]
-            for start in range(0, share, GAMES_A_JOB)
-        ]
+    def _jobs(self, trial: Trial) -> Iterator[MatchJob]:
+        share = 2 * ceil(trial.games / (2 * len(trial.teams)))
+        for index, team in enumerate(trial.teams):
+            games = fixtures(share, "explain", self.seed, trial.label, index)
+            yield MatchJob(team, trial.opponent, games, self.rules)
