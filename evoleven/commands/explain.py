@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 import evoleven
-from evoleven.options import Json, Modules, Workers
+from evoleven.options import HalfTime, Json, Modules, Seed, Workers
+from evoleven.resuming import api_options
 
 app = typer.Typer()
 
@@ -20,25 +21,16 @@ def explain(
     cells: Annotated[int, typer.Option(help="How many of the most used cells to change.")] = 10,
     games: Annotated[int, typer.Option(help="Games for each changed cell.")] = 48,
     show_all: Annotated[bool, typer.Option("--all", help="List the rare rules too.")] = False,
-    seed: Annotated[int, typer.Option(help="The same seed gives the same games.")] = 1,
-    half_time: Annotated[int, typer.Option(help="Seconds in a half.")] = 300,
+    seed: Seed = None,
+    half_time: HalfTime = None,
     workers: Workers = None,
     modules: Modules = None,
     as_json: Json = False,
 ) -> None:
     """Say what a team's table does, which cells matter, or how two teams differ."""
-    result = evoleven.explain(
-        team,
-        other,
-        opponent=opponent,
-        games=games,
-        cells=cells,
-        seed=seed,
-        half_time=half_time,
-        workers=workers,
-        modules=modules or (),
-        progress=True,
-    )
+    options = api_options(locals())
+    del options["show_all"]
+    result = evoleven.explain(**options)
     if as_json:
         print(json.dumps(asdict(result)))
     else:
