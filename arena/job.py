@@ -92,7 +92,7 @@ class MatchResult:
     fixture: Fixture
     team: SideStats
     opponent: SideStats
-    # How often the job's team consulted each cell, by role. Empty for an outside team.
+    # The cycles that the job's team spent in each cell, by role. Empty for an outside team.
     visits: NDArray[np.int64] = field(compare=False, repr=False)
     log: Path | None = None
     # What our own teams counted over UDP

@@ -16,7 +16,7 @@ from agent.playbook import Playbook
 from agent.skills.gaze import direct_gaze
 from agent.table import ROLES
 from agent.team import MAX_CELLS
-from agent.world import World
+from agent.world import NOT_CONSULTED, World
 from arena.engine import actions
 from arena.engine.chance import random_bits
 from arena.engine.collisions import survey
@@ -140,10 +140,16 @@ def _think_for_all(match: Match, sides: Any) -> None:
             action_hook_at(side.action_hook),
         )
         order(world, decide(world, side.playbook, features, user_actions))
-        if world.cell >= 0:
-            side.visits[world.role * side.playbook.cells + world.cell] += 1
     for index in each_bit(awake):
         direct_gaze(worlds[index])
+
+
+@inlined
+def _count_visits(match: Match, first: int, side: Side) -> None:
+    for index in range(first, first + TEAM_SIZE):
+        world = match.worlds[index]
+        if world.cell != NOT_CONSULTED and match.game.players[index].present:
+            side.visits[world.role * side.playbook.cells + world.cell] += 1
 
 
 @inlined
@@ -177,6 +183,8 @@ def play_on(matches: Any, sides: Any, snapshots: Any) -> int:
         if match.lining_up_for == LINE_UP_CYCLES:
             kick_off(match.game)
         _think_for_all(match, sides)
+        _count_visits(match, 0, sides[0])
+        _count_visits(match, TEAM_SIZE, sides[1])
         _finish_cycle(match)
         if len(snapshots):
             snapshot = snapshots[cycles]

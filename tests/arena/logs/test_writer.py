@@ -40,10 +40,7 @@ def test_logged_choices_are_the_ones_that_the_match_counted(results):
     log = read_log(results[0].log)
     chosen = log.cell[:, :11] != NO_CHOICE
     cells, actions = log.cell[:, :11][chosen], log.action[:, :11][chosen]
-    # A choice stands, and is logged, until its player next thinks.
-    logged, counted = np.bincount(cells, minlength=TEAM.cells), results[0].visits.sum(0)
-    assert (logged >= counted).all()
-    assert np.array_equal(logged > 0, counted > 0)
+    assert np.array_equal(np.bincount(cells, minlength=TEAM.cells), results[0].visits.sum(0))
     assert np.array_equal(actions, np.array(TEAM.tables[0])[cells])
     assert (log.legends[0].features, log.legends[0].actions) == (TEAM.features, TEAM.actions)
 
