@@ -65,6 +65,8 @@ class Player:
         return orders and orders + END
 
     def _feel(self, datagram: bytes) -> bytes:
+        if self.finished:
+            return b""
         # A repeat is passed over only once: with the clock stopped, the next may be a new cycle.
         if datagram == self._last_body:
             self._last_body = b""
@@ -83,7 +85,7 @@ class Player:
         self.time, self._last_body = time, datagram
         self.cycles_felt += 1
         self._may_act = self._playing
-        self.finished = not self._playing and self.game.mode == Mode.TIME_OVER
+        self.finished = self.game.mode == Mode.TIME_OVER
         if self._synch:
             return b""
         self._unseen_cycles += 1
@@ -102,6 +104,9 @@ class Player:
         if not self._may_act:
             return b""
         self._may_act = False
+        self.cycles_acted += 1
+        if self.game.shoot_out:
+            return neck_text(0.0)
         verb, power, angle, place, neck_turn, new_view = self.mind.decide(self._percepts)
         text = body_text(verb, power, angle, place)
         if text:
@@ -112,7 +117,6 @@ class Player:
         if self.game.catcher:
             self.game.catcher = NOBODY
             self._follow_game()
-        self.cycles_acted += 1
         return text + neck_text(neck_turn)
 
     def handle(self, event: events.Event) -> None:
@@ -146,6 +150,6 @@ class Player:
         percept.mode = game.mode
         percept.mode_side = game.side * side
         percept.caught_ball = game.catcher * side > 0
-        self._playing = side != NOBODY and game.mode != Mode.TIME_OVER and not game.shoot_out
+        self._playing = side != NOBODY and game.mode != Mode.TIME_OVER
         self._may_act &= self._playing
         self._mode_expires = game.last_possible_time(int(self._setup.server.drop_ball_time))
