@@ -15,6 +15,7 @@ from ga.report.sections import interval_text
 from ga.workers import open_workers
 
 RUNS = 10
+FIRST_SEED = 101  # The rule's constants were chosen on other seeds.
 BAND, TOLERANCE = (40, 60), 5
 
 
@@ -49,7 +50,7 @@ def show(player, runs):
 
 
 if __name__ == "__main__":
-    first = int(sys.argv[1]) if len(sys.argv) > 1 else 1
+    first = int(sys.argv[1]) if len(sys.argv) > 1 else FIRST_SEED
     compile_game()
     print("| Player | Dogs | P | I | Survival I |")
     with open_workers() as workers:

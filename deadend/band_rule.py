@@ -25,8 +25,9 @@ LEEWAY = 0.05
 # The champion plays this share of what the last mutant did, and remembers this many games.
 CHAMPION_SHARE = 0.25
 MEMORY = 200
-# Interest given up for each point of kill rate outside the aim.
-PENALTY = 0.01
+# Interest given up for each point of kill rate outside the aim, and outside the band. The second
+# is so steep that no gain in interest pays for leaving the band.
+AIM_PENALTY, BAND_PENALTY = 0.01, 0.04
 # The aim is this far inside the band, since a rate measured at its edge is as often outside.
 EDGE = 10.0
 # The share of a genome's weights that a mutation redraws.
@@ -116,14 +117,17 @@ class BandRule:
         contender.kill_rate = 100 * kills_in(contender.results) / len(contender.results)
 
     def _merit(self, contender: Contender) -> float:
-        off_aim = self._points_off_aim(contender.kill_rate + self.kill_bias)
-        return contender.interest - PENALTY * off_aim
+        rate = contender.kill_rate + self.kill_bias
+        # A rate from a few games says little, so the band binds only as the games add up.
+        evidence = min(len(contender.results) / RACE[-1], 1)
+        off_aim, off_band = self._points_outside(rate, EDGE), self._points_outside(rate, 0)
+        return contender.interest - AIM_PENALTY * off_aim - BAND_PENALTY * evidence * off_band
 
-    def _points_off_aim(self, rate: float) -> float:
+    def _points_outside(self, rate: float, margin: float) -> float:
         low, high = self.settings.band
-        edge = min(EDGE, (high - low) / 2)
+        margin = min(margin, (high - low) / 2)
         # No rate can stray past 0 or 100, so those ends need no margin.
-        return max(low + edge * (low > 0) - rate, rate - high + edge * (high < 100), 0)
+        return max(low + margin * (low > 0) - rate, rate - high + margin * (high < 100), 0)
 
     def state(self) -> Any:
         mutant = self._mutant and self._mutant.to_plain()

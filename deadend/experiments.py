@@ -15,7 +15,8 @@ from pydantic import Field
 from deadend.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
 from deadend.evaluation import trial
 from deadend.game import Game
-from deadend.offline import OfflineTraining, Training
+from deadend.genomes import Learning
+from deadend.offline import newly_trained
 from deadend.online import Adaptation, OnlineLearning
 from deadend.simulator import PLAYERS, Team
 from deadend.stage import Stage
@@ -109,10 +110,8 @@ def _adapt(settings: Reproduction, team: Team, player: str, seed: int) -> Course
 
 def _train_and_adapt(settings: Reproduction, trainer: str, run: int) -> Findings:
     stage, seed = settings.stage, derive_seed(settings.seed, trainer, run)
-    given = {"seed": seed, "stage": stage, "generations": settings.generations, "player": trainer}
-    training = OfflineTraining(Training.model_validate(given), Workers())
-    run_generations(training)
-    team = dogs_from(training.team, stage).team(stage)
+    learning = Learning(seed=seed, stage=stage)
+    team = newly_trained(learning, trainer, generations=settings.generations).team(stage)
     found = Findings(habits=[_habit(team, stage, seed)])
     for player in PLAYERS:
         course = _adapt(settings, team, player, derive_seed(seed, player))

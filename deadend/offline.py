@@ -7,10 +7,12 @@ import numpy as np
 from deap import base, tools
 from pydantic import Field
 
+from deadend.dogs import Dogs, dogs_from
 from deadend.genomes import Learning, mutate, random_genome
 from deadend.simulator import PlayerName, Simulator, Team
 from deadend.state import ESCAPE, KILL, TIME_UP
 from evoleven_base.seeds import derive_seed
+from ga.loop import run_generations
 from ga.runs import Row
 from ga.toolbox import Individual, fitness_summary, seeded
 from ga.workers import Workers
@@ -90,3 +92,12 @@ class OfflineTraining:
 
     def restore(self, state: Any) -> None:
         self.population = [Individual.from_plain(plain) for plain in state]
+
+
+def newly_trained(settings: Learning, player: str, **others: Any) -> Dogs:
+    """The dogs from which on-line learning starts, trained here and now."""
+    shared = settings.model_dump(include=set(Learning.model_fields))
+    chosen = Training.model_validate(shared | others | {"player": player})
+    training = OfflineTraining(chosen, Workers())
+    run_generations(training)
+    return dogs_from(training.team, settings.stage)

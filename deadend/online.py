@@ -1,12 +1,13 @@
 """A run of either on-line rule against computer players, measured as it goes."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, field_validator, model_validator
 
 from deadend.band_rule import BandRule, BandSettings
 from deadend.dogs import dogs_from
 from deadend.evaluation import Evaluation, evaluate
+from deadend.genomes import Learning
 from deadend.paper_rule import PaperRule, PaperSettings
 from deadend.simulator import PlayerName, Simulator, Team
 from evoleven_base.seeds import derive_seed
@@ -28,6 +29,14 @@ class Adaptation(PaperSettings, BandSettings):
     @classmethod
     def _accept_one_player(cls, players: Any) -> Any:
         return [players] if isinstance(players, str) else players
+
+    @model_validator(mode="after")
+    def _refuse_idle_settings(self) -> Self:
+        other = BandSettings if self.rule == "paper" else PaperSettings
+        for name, field in other.model_fields.items():
+            if name not in Learning.model_fields and getattr(self, name) != field.default:
+                raise ValueError(f"the {self.rule} rule has no {name}")
+        return self
 
 
 class OnlineLearning:

@@ -19,7 +19,6 @@ from ga.progress import show_progress
 from ga.report.figures import COLOURS, add_legend, draw_band, new_figure
 from ga.report.groups import mean_band
 from ga.report.page import Section, write_page
-from ga.report.sections import interval_text
 from ga.runs import csv_text
 
 PaperTable = dict[str, tuple[tuple[float, float], ...]]
@@ -62,8 +61,9 @@ def _printed(table: PaperTable, cell: Cell) -> tuple[float, float]:
 
 def _intervals(sample: Sequence[Floats]) -> list[str]:
     """P, I and the survival reading of I."""
-    columns = np.transpose(sample).tolist()
-    return [interval_text(*pair) for pair in zip(columns, (1, 3, 3), strict=True)]
+    band = mean_band(sample)
+    figures = zip(band.mean, band.high - band.mean, (1, 3, 3), strict=True)
+    return [f"{mean:.{digits}f} ± {margin:.{digits}f}" for mean, margin, digits in figures]
 
 
 def _table(printed: PaperTable, samples: dict[Cell, list[Floats]]) -> list[list[str]]:

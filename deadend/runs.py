@@ -10,9 +10,8 @@ from deap import tools
 
 from deadend.dogs import AnyDogs, Dogs, dogs_from, learning_team, load_dogs
 from deadend.evaluation import Evaluation, evaluate
-from deadend.genomes import Learning
 from deadend.measures import Score
-from deadend.offline import OfflineTraining, Training
+from deadend.offline import OfflineTraining, Training, newly_trained
 from deadend.online import Adaptation, OnlineLearning
 from deadend.simulator import PlayerName, Team, compile_game
 from evoleven_base.errors import EvolevenError
@@ -89,11 +88,7 @@ def _starting_team(settings: Adaptation, dogs: AnyDogs | None, place: Place) -> 
         if dogs and not np.array_equal(team, learning_team(dogs, settings.stage, settings.seed)):
             raise EvolevenError(f"{place.out} was started with other dogs")
         return team
-    if dogs is None:
-        shared = settings.model_dump(include=set(Learning.model_fields))
-        training = OfflineTraining(Training(player=settings.players[0], **shared), Workers())
-        run_generations(training)
-        dogs = dogs_from(training.team, settings.stage)
+    dogs = dogs or newly_trained(settings, settings.players[0])
     return learning_team(dogs, settings.stage, settings.seed)
 
 

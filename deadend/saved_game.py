@@ -6,14 +6,9 @@ from pathlib import Path
 from pydantic import Field
 
 from deadend.band_rule import BandSettings
-from deadend.dogs import AnyDogs, Dogs, DogsSource, find_dogs, load_dogs
-from deadend.genomes import Learning
+from deadend.dogs import AnyDogs, DogsSource, find_dogs, load_dogs
 from deadend.learner import EVEN_BAND
-from deadend.online import Adaptation
-from deadend.runs import Place, adapt
 from evoleven_base.errors import EvolevenError
-
-FIRST_DOGS_STEPS = 50_000
 
 
 class PlaySettings(BandSettings):
@@ -40,10 +35,3 @@ def dogs_to_meet(dogs: DogsSource | None, save: Path | None) -> AnyDogs | None:
 
 def new_save_file() -> Path:
     return next(path for number in count(1) if not (path := Path(f"dogs-{number}.json")).exists())
-
-
-def first_dogs(settings: PlaySettings) -> Dogs:
-    """Dogs that give the cost-based player a fair game, and so are near enough for a person."""
-    shared = settings.model_dump(include={*Learning.model_fields, "band", "reading"})
-    steps = {"steps": FIRST_DOGS_STEPS, "measure_every": FIRST_DOGS_STEPS}
-    return adapt(Adaptation.model_validate(shared | steps), None, Place()).dogs

@@ -12,7 +12,7 @@ from deadend.dogs import FOLLOWERS, Dogs, DogsSource, find_dogs, load_dogs, own_
 from deadend.game import Game
 from deadend.learner import Learner
 from deadend.measures import Interest, Score
-from deadend.offline import Training
+from deadend.offline import Training, newly_trained
 from deadend.online import Adaptation
 from deadend.runs import Learnt, Place
 from evoleven_base.errors import EvolevenError
@@ -120,7 +120,8 @@ def play(
 
     found = saved_game.dogs_to_meet(dogs, _path(save))
     chosen = load_settings(saved_game.PlaySettings, settings, _path(config), own_settings(found))
-    game = Game(found or saved_game.first_dogs(chosen), stage=chosen.stage, seed=chosen.seed)
+    # Only dogs that trained against the random player have learnt to hunt all over the stage.
+    game = Game(found or newly_trained(chosen, "rm"), stage=chosen.stage, seed=chosen.seed)
     slot = (_path(save) or saved_game.new_save_file()) if learn and found != FOLLOWERS else None
     Window(game, chosen, slot).run()
     return game, slot if slot and slot.exists() else None

@@ -4,6 +4,7 @@ import json
 import re
 import shlex
 import tomllib
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -145,7 +146,7 @@ def play(
     config: Config = None,
     as_json: Json = False,
 ) -> None:
-    """Flee from the dogs with the arrow keys, while they adapt to you."""
+    """Flee with the arrow keys from dogs that adapt to you."""
     options = _api_options(locals())
     del options["progress"]
     game, saved = evoleven.deadend.play(**options)
@@ -167,7 +168,9 @@ def _api_options(arguments: dict[str, Any]) -> dict[str, Any]:
         raise EvolevenError(f"{clash.pop()} cannot be given with --set; see --help")
     from deadend.stage import Stage
 
-    stage = {name: changes.pop(name) for name in Stage.model_fields if name in changes}
+    # Near misses go to the stage too, which then suggests the right spelling.
+    names = [name for name in changes if get_close_matches(name, Stage.model_fields, cutoff=0.8)]
+    stage = {name: changes.pop(name) for name in names}
     return given | changes | ({"stage": stage} if stage else {})
 
 

@@ -30,6 +30,7 @@ def test_train_adapt_and_evaluate(cli, tmp_path):
     ("arguments", "cause"),
     [
         (["evaluate", "--dogs", "folowers"], "no such file"),
+        (["evaluate", "--set", "dogcount=3"], "did you mean 'dog_count'"),
         (["train", "--set", "exit_width=20"], "does not fit"),
         (["adapt", "--band", "half"], "as in 40-60"),
         (["adapt", "--dogs", "followers"], "no net"),

@@ -146,3 +146,8 @@ def test_a_learner_refuses_misuse():
         deadend.Learner(deadend.Game("untrained"), band=(0.4, 0.6))
     with pytest.raises(EvolevenError, match="after a game ends"):
         deadend.Learner(deadend.Game("untrained")).observe()
+
+
+def test_a_setting_of_the_other_rule_is_not_silently_ignored():
+    with pytest.raises(EvolevenError, match="the paper rule has no band"):
+        deadend.adapt("untrained", rule="paper", band=(40, 60))
