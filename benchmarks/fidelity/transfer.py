@@ -37,7 +37,9 @@ def _degraded(team: Team, share: float) -> Team:
 def _evolved(folder: Path, generations: int) -> Team:
     out = folder / f"evolved-{generations}"
     if not (out / "best.json").exists():
-        evoleven.evolve(out=out, seed=generations, generations=generations, resume=out.exists())
+        evoleven.evolve(
+            out=out, report=False, seed=generations, generations=generations, resume=out.exists()
+        )
     return replace(evoleven.load_team(out / "best.json"), name=out.name)
 
 
