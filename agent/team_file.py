@@ -125,7 +125,10 @@ def _formation(entry: Any, source: Path) -> Formation:
 
 
 def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
-    features = tuple(Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items())
+    listed = [Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items()]
+    # Tools may sort a file's keys. Cells are named, so any order of features means the same.
+    ranks = {each: rank for rank, each in enumerate(FEATURES)}
+    features = tuple(sorted(listed, key=lambda each: ranks.get(each, len(ranks))))
     actions = ACTION_NAMES + tuple(map(_word, file.extra_actions))
     _check_defined(features, actions, extension, file.modules)
     if (cells := prod(len(each.values) for each in features)) > MAX_CELLS:

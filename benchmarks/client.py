@@ -92,7 +92,8 @@ def accuracy(half_time: int = 300, recording: Path | None = None) -> None:
             received.append((self, datagram.decode()))
         if reply and percept.mode == Mode.PLAY_ON:
             seen = percept.view_width * percept.saw, percept.located, percept.pos, percept.face
-            rows.append((percept.time, index, *seen, world.me.pos))
+            thinks = world.updated_at == world.steps
+            rows.append((percept.time, index, thinks, *seen, world.me.pos))
         return reply
 
     with rcssserver(half_time) as (port, path, server), patch.object(Player, "receive", listen_in):
@@ -113,8 +114,8 @@ def _frames_in_play(log: GameLog) -> dict[int, int]:
 def _compare(columns: np.ndarray, log: GameLog) -> None:
     frames = _frames_in_play(log)
     columns = columns[:, np.isin(columns[0].real, list(frames))]
-    times, index, width, located = columns[:4].real.astype(int)
-    pos, face, believed = columns[4:] * np.where(index < TEAM_SIZE, 1, -1)
+    times, index, thinks, width, located = columns[:5].real.astype(int)
+    pos, face, believed = columns[5:] * np.where(index < TEAM_SIZE, 1, -1)
     at = [frames[each] for each in times], index
     true_face = np.exp(1j * np.radians(log.body[at] + log.neck[at]))
     for value, name in enumerate(["narrow", "normal", "wide"], 1):
@@ -125,7 +126,10 @@ def _compare(columns: np.ndarray, log: GameLog) -> None:
             f"{abs(np.angle(face / true_face, deg=True))[chosen].mean():.3f} degrees"
         )
     errors = abs(believed - log.place[at])
-    print(f"believed place, in all {len(errors)} cycles of play: mean error {errors.mean():.3f} m")
+    print(
+        f"believed place: mean error {errors[thinks == 1].mean():.3f} m in the cycles in which a "
+        f"player thinks, and {errors.mean():.3f} m in all {len(errors)} cycles of open play"
+    )
 
 
 def _keep(datagrams: list[str], log: GameLog, path: Path) -> None:

@@ -2,9 +2,8 @@
 
 import asyncio
 import socket
-import sys
-from collections.abc import Callable, Coroutine, Sequence
-from typing import Any, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import asyncio_dgram
 
@@ -18,20 +17,9 @@ from agent.protocol.orders import checked_name, wire_name
 from agent.team import Team
 from evoleven_base.errors import EvolevenError
 
-Result = TypeVar("Result")
-
 TICK = 0.25  # seconds between the watchdog's looks
 SILENCE = 5.0  # seconds without a cycle, after which the server is taken to be gone
 _LAST_WORDS = 1.0  # seconds for the rest to hear that time is over, once one player has
-
-
-def run(coroutine: Coroutine[Any, Any, Result]) -> Result:
-    """As asyncio.run, on the fastest event loop that this system has."""
-    if sys.platform == "win32":
-        return asyncio.run(coroutine)
-    import uvloop
-
-    return uvloop.run(coroutine)
 
 
 async def _resolve(host: str, port: int) -> Address:

@@ -43,7 +43,7 @@ def test_a_file_as_a_person_saves_it(tmp_path):
     data["table"]["Ball = own, closest=ME, place=own,  kickable=no advantage=yes"] = "Kick Out"
     data |= {"name": "Atlético", "formation": "mine.json"}
     (tmp_path / "mine.json").write_text(json.dumps(formation_to_json(load_formation("3-5-2"))))
-    text = json.dumps(data, indent=1, ensure_ascii=False)
+    text = json.dumps(data, indent=1, sort_keys=True, ensure_ascii=False)
     (tmp_path / "team.json").write_text(text, encoding="utf-8-sig", newline="\r\n")
     assert load_team(tmp_path / "team.json") == Team(
         "Atlético", ((Action.KICK_OUT, *SCRIPTED.tables[0][1:]),), load_formation("3-5-2")

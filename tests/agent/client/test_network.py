@@ -152,6 +152,14 @@ def test_no_server_and_a_bad_name(port):
         evoleven.connect(port=port, name="a b")
 
 
+def test_connecting_works_inside_an_event_loop_as_in_a_notebook(port):
+    async def cell():
+        evoleven.connect(port=port, wait=0)
+
+    with pytest.raises(EvolevenError, match="no answer"):
+        asyncio.run(cell())
+
+
 def test_the_command_plays_the_plain_example(serve, port, start, evoleven_command):
     serve(half_time=3)
     team = start(*evoleven_command, "team", "random", "--port", port, "--wait", 300, "--json")
