@@ -39,6 +39,7 @@ class Director:
         self._targets: dict[int, complex] = {}
         self._resting = dict.fromkeys(self.players, 0)
         self._mode = ""
+        self._taker: int | None = None  # of the last restart
 
     def _between(self, low: float, high: float) -> float:
         return round(self.random.uniform(low, high), 3)
@@ -61,6 +62,12 @@ class Director:
     def commands(self, state: State) -> dict[int, str]:
         if state.mode != self._mode and self._chance(self.theme.plays.get("wait", 0) / 5):
             self._resting = dict.fromkeys(self.players, 110)
+        if kickers := [i for i, p in state.players.items() if "k" in p.marks and state.ball_vel]:
+            self._taker = (
+                min(kickers, key=lambda i: i % TEAM_SIZE)
+                if self._mode != "play_on"
+                else self._taker
+            )
         self._mode = state.mode
         order = self.random.sample(list(state.players), len(state.players))
         speaker = self.random.choice(order) if self._chance(0.3) else None
@@ -107,6 +114,9 @@ class Director:
         if self._resting[index] > 0:
             return ""
         if index % TEAM_SIZE == 0 and state.mode == "play_on" and distance < 1.3:
+            if index == self._taker:
+                # A catch ends just touching the ball, and a rounding error then decides the call.
+                return self._play(index, state)
             return f"(catch {player.bearing(state.ball) + self._between(-20, 20):.3f})"
         if self.theme.stalking and index > TEAM_SIZE:
             return self._stalk(player, state)

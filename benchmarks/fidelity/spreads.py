@@ -18,6 +18,7 @@ from scipy import stats
 
 from agent.flags import flags
 from benchmarks.fidelity.director import Director, Theme
+from benchmarks.fidelity.drills import KickingDrill, TacklingDrill
 from benchmarks.fidelity.fullstate import Player, State, state_in, things_seen, wrapped
 from benchmarks.fidelity.lockstep import SERVERS
 from benchmarks.fidelity.scenes import THEMES, kick_off
@@ -26,14 +27,16 @@ from evoleven_base.files import write_atomically
 Samples = defaultdict[str, list[float]]
 
 _DRILLS = (
-    replace(THEMES["mixed"], cycles=1500),
-    Theme({"dribble": 8, "pass": 1}, team_size=2, tackling=0.0, cycles=3000),
-    Theme({"shield": 3, "dribble": 1}, 3, tackling=0.5, fouling=0.5, crowding=1, cycles=3000),
+    (Director, replace(THEMES["mixed"], cycles=1500)),
+    (KickingDrill, Theme({}, team_size=2, cycles=2000)),
+    (TacklingDrill, Theme({}, team_size=5, fouling=0.0, cycles=1500)),
+    (TacklingDrill, Theme({}, team_size=3, fouling=1.0, cycles=2500)),
 )
 _FLAGS = flags()
 _FIRST_COMMAND = re.compile(r"\((dash|turn|kick|tackle|catch|move) ([^)]*)\)")
 # With a dozen measures, a lower p-value than this is a real difference.
 _LEAST_P = 0.001
+_LEAST_SAMPLES = 50
 
 
 def _is_alone(state: State, place: complex, but: int | None = None) -> bool:
@@ -69,15 +72,14 @@ def _sample_tackle(samples: Samples, old: State, new: State, index: int, values:
     tackler = old.players[index]
     offset = cmath.rect(abs(old.ball - tackler.pos), math.radians(tackler.bearing(old.ball)))
     rivals = [p for i, p in old.players.items() if i // 11 != index // 11]
-    foul = values[-1] == "on" and any(abs(p.pos - old.ball) <= 1.085 for p in rivals)
+    foul = values[-1] in ("on", "true") and any(abs(p.pos - old.ball) <= 1.085 for p in rivals)
     exponent = 10 if foul else 6
     risk = (offset.real / 2) ** exponent + (offset.imag / 1.25) ** exponent
     called = new.mode.startswith("foul")
     won = called or abs(new.ball - old.ball - old.ball_vel) > 0.051 * abs(old.ball_vel) + 0.001
-    if offset.real > 0 and 0.02 < risk < 1 and (called or _is_alone(new, new.ball)):
-        samples["rate: tackles won"].append(won)
+    if offset.real > 0 and 0.02 < risk < 1 and _is_alone(new, old.ball + old.ball_vel):
         samples["rate: tackles won, less the chance"].append(won - (1 - risk))
-    if foul and won and offset.real > 0 and risk < 0.02:
+    if foul and won and offset.real > 0 and risk < 1:
         samples["rate: fouls noticed"].append(called)
 
 
@@ -116,12 +118,12 @@ def _sample_sight(samples: Samples, state: State, eye: Player, message: str) -> 
             samples[f"{kind}'s direction"].append(wrapped(float(values[1]) - bearing))
 
 
-def _drill(samples: Samples, server: str, theme: Theme, seed: int) -> None:
-    director = Director(theme, seed)
+def _drill(samples: Samples, server: str, director: Director) -> None:
     options = ["player::allow_mult_default_type=true", "server::half_time=9000"]
+    options += ["server::use_offside=false"]
     with SERVERS[server](options) as table:
         state = kick_off(table, director.players, director.line_up())
-        for cycle in range(theme.cycles):
+        for cycle in range(director.theme.cycles):
             commands = {
                 # A focus point would make the error of a distance depend on the run of play.
                 index: re.sub(r"\(change_focus[^)]*\)", "", text)
@@ -143,8 +145,8 @@ def _drill(samples: Samples, server: str, theme: Theme, seed: int) -> None:
 
 def _samples(server: str, rounds: int) -> Samples:
     samples: Samples = defaultdict(list)
-    for seed, theme in enumerate(_DRILLS * rounds):
-        _drill(samples, server, theme, seed)
+    for seed, (director, theme) in enumerate(_DRILLS * rounds):
+        _drill(samples, server, director(theme, seed))
     return samples
 
 
@@ -164,5 +166,5 @@ def report(folder: Path, rounds: int) -> Iterator[tuple[str, bool]]:
         yield (
             f"{name:<45} {measure} {sizes[0]:.4f} of {len(one)} on rcssserver, "
             f"{sizes[1]:.4f} of {len(other)} on serve, p = {p:.3f}",
-            p >= _LEAST_P,
+            p >= _LEAST_P and min(len(one), len(other)) >= _LEAST_SAMPLES,
         )
