@@ -29,7 +29,7 @@ MALFORMED = -1
 OUT_OF_TURN = -2
 
 # A message further behind than this is believed, so that one wild time cannot deafen a player.
-_LATEST_STRAGGLER = 50
+LATEST_STRAGGLER = 50
 
 
 class Senses(Record):
@@ -73,7 +73,7 @@ def feel(data: bytes, box: Array[Senses]) -> int:
     body, percept = senses.body, senses.percept
     if not scan_body(data, body):
         return MALFORMED
-    if 0 < percept.time - body.time <= _LATEST_STRAGGLER:
+    if 0 < percept.time - body.time <= LATEST_STRAGGLER:
         return OUT_OF_TURN
     # We turn the neck in every cycle, if only by nothing, so its count shows each one missed.
     if percept.time > 0 and 0 < senses.executed[TURN_NECK] == body.counts[TURN_NECK]:

@@ -18,6 +18,8 @@ from agent.protocol.orders import CHANGE_VIEW, DONE, END, body_text, neck_text
 
 # The answer to a repeat of `init` whose first copy did arrive.
 _ALREADY_IN = "only_init_allowed_on_init_port"
+# Metres a cycle; twice what the server's rounding can make of a ball at rest.
+_ROLLING = 0.9
 
 
 class Player:
@@ -98,7 +100,13 @@ class Player:
             self.bad_messages += time == MALFORMED
             return b""
         self._unseen_cycles = 0
+        if self.game.ball_is_dead and self._saw_ball_roll():
+            self.handle(events.RefereeCall(time, "play_on"))
         return b"" if self._synch else self.act_now()
+
+    def _saw_ball_roll(self) -> bool:
+        percept = self.senses.percept
+        return percept.saw_ball_move and abs(percept.ball_velocity + percept.velocity) > _ROLLING
 
     def _orders(self) -> bytes:
         if not self._may_act:

@@ -3,6 +3,7 @@
 import re
 
 from agent.modes import MODES_BY_NAME, Mode, is_restart, is_stoppage
+from agent.perception import LATEST_STRAGGLER
 from agent.pitch import LEFT, NOBODY, RIGHT
 from agent.protocol.events import SIDES
 
@@ -24,10 +25,11 @@ class HeardGame:
         self.sent_off: set[tuple[int, int]] = set()  # sides and numbers
         self.catcher = NOBODY  # the side whose goalie's catch has just been called
         self.shoot_out = False
+        self.ball_is_dead = False  # so that seeing it roll means that `play_on` was lost
         self.since = -1  # when the mode was called, if we were there
 
     def hear(self, call: str, time: int) -> None:
-        if time < self.since - 1:
+        if 1 < self.since - time <= LATEST_STRAGGLER:
             return  # overtaken by a later call
         if sided := _SIDED_CALL.fullmatch(call):
             what, side, number = sided[1], SIDES[sided[2]], int(sided[3] or 0)
@@ -56,3 +58,4 @@ class HeardGame:
 
     def _enter(self, mode: Mode, side: int, time: int) -> None:
         self.mode, self.side, self.since = mode, side, time
+        self.ball_is_dead = is_restart(mode) and mode != Mode.GOAL_KICK

@@ -101,6 +101,22 @@ def test_a_mode_ends_when_it_must_have_even_if_the_call_was_lost(body, call, mod
     assert percept.mode == Mode.PLAY_ON
 
 
+@pytest.mark.parametrize(
+    ("call", "speed", "mode"),
+    [
+        (b"kick_in_l", 0.4, Mode.KICK_IN),
+        (b"kick_in_l", 1.6, Mode.PLAY_ON),
+        (b"goal_kick_l", 1.6, Mode.GOAL_KICK),
+    ],
+)
+def test_a_rolling_ball_shows_that_a_restart_was_taken(body, call, speed, mode):
+    player = new_player()
+    player.receive(b"(hear 10 referee %s)\0" % call)
+    player.receive(body(12))
+    player.receive(b"(see 12 ((b) 20 0 %g 0))\0" % speed)
+    assert player.senses.percept.mode == mode
+
+
 def test_a_player_who_fell_silent_is_lost_unless_sent_off(body):
     setup = Setup("One")
     players = [new_player(setup=setup) for _ in range(3)]
