@@ -6,36 +6,37 @@ from typing import Any
 import numpy as np
 from deap import base, tools
 
-from ga.football import league
+from ga.football import league, win_rate
 from ga.football.genome import diversity, genes_of, in_use
 from ga.football.inputs import Inputs
 from ga.football.members import STATISTICS, Game, Member, estimate_scores
 from ga.football.pitch import Pairing, Pitch
 from ga.football.settings import EvolveSettings
+from ga.football.surrogate import Surrogate
 from ga.runs import Row
 from ga.toolbox import fitness_summary, seeded
 
-MEMORY_GAMES = 100  # over which visits and the win rate are averaged
+MEMORY_GAMES = 100  # over which visits are averaged
 GAMES_BETWEEN_TRIALS = 150
-SETTLED_CROSSINGS = 3  # of the chosen win rate
 
 
 class Evolution:
     def __init__(self, settings: EvolveSettings, inputs: Inputs, pitch: Pitch) -> None:
         self.settings, self.inputs, self.pitch = settings, inputs, pitch
         self.genome = pitch.genome
+        self.surrogate = Surrogate(self.genome)
         self.population: list[Member] = []
         self.born = 0
         self.visits = np.zeros(len(self.genome))
-        self.win_rate = 0.0
         self.form = [0.5] * len(pitch.pool)
         self.last_trial = 0
         self.league_winner: int | None = None
-        self.direction = 1
-        self.crossings = 0
+        self.direction = 1  # or -1, for a team that wins more than it was asked to
+        self.passes = 0
+        self.ladder: list[dict[str, Any]] = []
 
     def finished(self, generation: int) -> bool:
-        reached = self.league_winner is not None or self.crossings >= SETTLED_CROSSINGS
+        reached = self.league_winner is not None or self.passes >= win_rate.PASSES
         return reached or generation > self.settings.generations
 
     def step(self, generation: int) -> Row:
@@ -49,7 +50,9 @@ class Evolution:
             raise self.pitch.nothing_counted()
         self._observe(games, generation)
         self._select(contenders)
-        if settings.league and self.pitch.played - self.last_trial >= GAMES_BETWEEN_TRIALS:
+        if settings.win_rate:
+            self._approach(settings.win_rate, generation)
+        if settings.league and self._trial_is_due():
             self._hold_trial(generation)
         return self._logbook_row(games)
 
@@ -61,7 +64,7 @@ class Evolution:
         settings, genome = self.settings, self.genome
         size = max(settings.population, settings.offspring)
         given = [genes_of(team) for team in self.inputs.founders][:size]
-        draw = genome.random_useful_genes if settings.mutation == "rule" else genome.random_genes
+        draw = genome.random_rules if settings.mutation == "rule" else genome.random_genes
         mutate = self._toolbox().mutate
         founders = []
         for index in range(size):
@@ -75,6 +78,7 @@ class Evolution:
         for _ in range(self.settings.offspring):
             mother, father = toolbox.select(self.population, 2)
             genes, _ = toolbox.mate(list(mother), list(father))
+            self.surrogate.guide(genes, self.settings.guided, self.direction)
             toolbox.mutate(genes)
             children.append(self._new(genes))
         return children
@@ -109,29 +113,45 @@ class Evolution:
 
     def _train(self, pairings: Sequence[Pairing], generation: int) -> list[Game]:
         played = self.pitch.play(pairings, "training", generation)
+        counted = []
         for pairing, games in zip(pairings, played, strict=True):
             pairing.member.credit(games)
-        return [game for games in played for game in games]
+            counted += [(pairing.member, game) for game in games]
+        if counted and self.settings.surrogate:
+            self.surrogate.remember(counted)
+        return [game for _, game in counted]
 
     def _observe(self, games: Sequence[Game], generation: int) -> None:
-        """Learn which cells are used, which opponents are hard, and which way to select."""
+        """Learn which cells are used, which opponents are hard, and what each action is worth."""
         if not games:
             return
         league.update_form(self.form, games)
         weight = min(1.0, len(games) / MEMORY_GAMES) if generation else 1.0
         self.visits += weight * (self.genome.visits(games) - self.visits)
-        self.win_rate += weight * (_win_rate(games) - self.win_rate)
-        if target := self.settings.win_rate:
-            direction = 1 if self.win_rate < target else -1
-            self.crossings += generation > 0 and direction != self.direction
-            self.direction = direction
+        self.surrogate.fit(self.visits)
 
     def _select(self, contenders: list[Member]) -> None:
-        estimate_scores(contenders, self.settings.prior_games)
+        estimate_scores(contenders, self.settings.prior_games, self.surrogate.predict(contenders))
         for member in contenders:
             member.merit = self.direction * member.score
         # The sort is stable, so a child replaces a member only if it is better.
         self.population = tools.selBest(contenders, self.settings.population, fit_attr="merit")
+
+    def _trial_is_due(self) -> bool:
+        return self.pitch.played - self.last_trial >= GAMES_BETWEEN_TRIALS
+
+    def _approach(self, target: float, generation: int) -> None:
+        leader = self.population[0]
+        self.ladder = [*self.ladder, leader.to_plain()][-win_rate.LADDER :]
+        if generation and not self._trial_is_due():
+            return
+        if win_rate.is_past(self.pitch, leader, target, self.direction, generation):
+            if generation:
+                self.passes += 1
+            else:
+                self.direction = -1
+                self._select(self.population)
+        self.last_trial = self.pitch.played
 
     def _hold_trial(self, generation: int) -> None:
         """A member that beats the whole pool joins it, or wins the league if it is full."""
@@ -168,7 +188,7 @@ class Evolution:
             "cells_in_use": int(in_use(self.visits).sum()),
         }
 
-    _PLAIN = ("born", "win_rate", "form", "last_trial", "league_winner", "direction", "crossings")
+    _PLAIN = ("born", "form", "last_trial", "league_winner", "direction", "passes", "ladder")
     _COUNTS = ("played", "failed", "failed_in_a_row")
 
     def state(self) -> dict[str, Any]:
@@ -176,6 +196,7 @@ class Evolution:
             "inputs": self.inputs.to_plain(),
             "population": [member.to_plain() for member in self.population],
             "visits": self.visits.tolist(),
+            "surrogate": self.surrogate.to_plain(),
             **{name: getattr(self, name) for name in self._PLAIN},
             **{name: getattr(self.pitch, name) for name in self._COUNTS},
         }
@@ -184,6 +205,7 @@ class Evolution:
         """All but the inputs, which are needed first to build this object."""
         self.population = [Member.from_plain(plain) for plain in state["population"]]
         self.visits = np.array(state["visits"])
+        self.surrogate.restore(state["surrogate"], self.visits)
         for name in self._PLAIN:
             setattr(self, name, state[name])
         for name in self._COUNTS:

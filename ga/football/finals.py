@@ -27,8 +27,9 @@ def choose_champion(evolution: Evolution, generation: int) -> Member:
     for member in evolution.population:
         if member.number == evolution.league_winner:
             return member
-    hall = tools.HallOfFame(settings.population if settings.win_rate else FINALISTS)
-    hall.update(evolution.population)
+    hall = tools.HallOfFame(FINALISTS + len(evolution.ladder))
+    rungs = [Member.from_plain(plain) for plain in evolution.ladder]
+    hall.update(evolution.population[:FINALISTS] + rungs if rungs else evolution.population)
     field: list[Member] = list(hall)
     budget = round(settings.race_share * pitch.played)
     if settings.win_rate:

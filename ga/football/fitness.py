@@ -8,15 +8,18 @@ GameFitness = Callable[[MatchResult], float]
 
 # Goals are rare and noisy, so territory counts too. These are goals per percentage point.
 HALF_WEIGHT = 0.01
-AREA_WEIGHT = 0.05
+AREA_WEIGHT = 0.03
+# Without this, populations settle on clearing the ball and never score.
+DOUBLED_GOALS = 2
 
 
 def goals_fitness(result: MatchResult) -> float:
-    """Goal difference, plus a little for where the ball has been."""
+    """Goal difference with the first goals counted twice, plus a little for territory."""
     ours, theirs = result.team, result.opponent
     half = ours.in_rival_half - theirs.in_rival_half
     area = ours.in_rival_area - theirs.in_rival_area
-    return ours.goals - theirs.goals + HALF_WEIGHT * half + AREA_WEIGHT * area
+    goals = ours.goals + min(ours.goals, DOUBLED_GOALS) - theirs.goals
+    return goals + HALF_WEIGHT * half + AREA_WEIGHT * area
 
 
 def paper_fitness(result: MatchResult) -> float:

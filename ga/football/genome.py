@@ -19,7 +19,7 @@ KICKS = (Action.SHOOT, Action.PASS_CLOSEST, Action.PASS_FARTHEST, Action.KICK_OU
 KICKABLE_AXIS = 1 + [feature.name for feature in FEATURES].index("kickable")
 
 ON_BALL_SHARE = 0.4  # of rules; a player seldom has the ball, but those choices decide games
-IGNORE_FEATURE = 0.35  # the chance that a rule holds for every value of a feature
+MAX_BREADTH = 0.7  # a rule's breadth is the chance that it holds for every value of a feature
 ANY_ACTION = 0.05  # the chance that a rule may name an action that cannot apply
 
 
@@ -31,11 +31,18 @@ class Genome:
         self.shape = (len(template.tables), *(len(each.values) for each in template.features))
         self._places = np.indices(self.shape).reshape(len(self.shape), -1).T
         self._on_ball = self._places[:, KICKABLE_AXIS] == 1
+        # For each gene, a number for its role and for each of its features' values.
+        self.kinds = (
+            2 * (self._places + np.cumsum(self.shape) - self.shape) + self._on_ball[:, None]
+        )
         self._actions = range(len(template.actions))
         own = list(self._actions[len(ACTION_NAMES) :])
         self._useful = [
             [int(action) for action in Action if (action in KICKS) == on_ball] + own
             for on_ball in (False, True)
+        ]
+        self.applies = np.array([np.isin(self._actions, self._useful[it]) for it in (0, 1)])[
+            self._on_ball.astype(int)
         ]
 
     def __len__(self) -> int:
@@ -54,9 +61,16 @@ class Genome:
     def random_genes(self) -> Genes:
         return random.choices(self._actions, k=len(self))
 
-    def random_useful_genes(self) -> Genes:
-        """Kicks where the ball is kickable and other actions where it is not, each at random."""
-        return [random.choice(self._useful[on_ball]) for on_ball in self._on_ball.tolist()]
+    def random_rules(self) -> Genes:
+        """A random table of broad rules: what to do depends on `kickable` and one more feature."""
+        genes = np.empty(len(self), int)
+        axes = [axis for axis in range(1, len(self.shape)) if axis != KICKABLE_AXIS]
+        for on_ball, useful in enumerate(self._useful):
+            [axis] = random.choices(axes, [self.shape[axis] - 1 for axis in axes])
+            actions = np.array(random.choices(useful, k=self.shape[axis]))
+            cells = self._on_ball == on_ball
+            genes[cells] = actions[self._places[cells, axis]]
+        return genes.tolist()
 
     def mutate_genes(self, genes: Genes, rate: float) -> None:
         """The paper's mutation: each gene becomes a different action with probability `rate`."""
@@ -65,12 +79,16 @@ class Genome:
             if random.random() < rate:
                 genes[index] = (action + random.randrange(1, count)) % count
 
-    def rule_odds(self, visits: Visits) -> list[float]:
-        """Cumulative weights of the cells from which a rule starts: visited ones, mostly."""
+    def importance(self, visits: Visits) -> NDArray[np.float64]:
+        """How much each gene is likely to matter, as shares of 1."""
         weights = np.sqrt(visits) + 0.01
         for cells, share in (self._on_ball, ON_BALL_SHARE), (~self._on_ball, 1 - ON_BALL_SHARE):
             weights[cells] *= share / weights[cells].sum()
-        return list(accumulate(weights.tolist()))
+        return weights
+
+    def rule_odds(self, visits: Visits) -> list[float]:
+        """Cumulative weights of the cells from which a rule starts."""
+        return list(accumulate(self.importance(visits).tolist()))
 
     def mutate_rule(self, genes: Genes, rate: float, odds: Sequence[float]) -> None:
         """With probability `rate`, give a new action to a cell and to cells that resemble it."""
@@ -80,8 +98,8 @@ class Genome:
         useful = self._useful[int(self._on_ball[cell])]
         choices = self._actions if random.random() < ANY_ACTION else useful
         action = random.choice([each for each in choices if each != genes[cell]])
-        axes = range(len(self.shape))
-        kept = [axis for axis in axes if axis == KICKABLE_AXIS or random.random() > IGNORE_FEATURE]
+        axes, breadth = range(len(self.shape)), random.uniform(0, MAX_BREADTH)
+        kept = [axis for axis in axes if axis == KICKABLE_AXIS or random.random() > breadth]
         alike = (self._places[:, kept] == self._places[cell, kept]).all(axis=1)
         for index in np.flatnonzero(alike):
             genes[index] = action

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from arena.job import MatchResult
 from ga.toolbox import Individual
@@ -66,19 +67,22 @@ class Member(Individual):
         return member
 
 
-def estimate_scores(members: Sequence[Member], prior_games: float) -> None:
+def estimate_scores(
+    members: Sequence[Member], prior_games: float, expected: NDArray[np.float64] | float = 0
+) -> None:
     """Set each score to the fitness that the member can expect against the average opponent.
 
     Fitness is fitted as an opponent's level plus a member's edge, since members meet different
-    opponents. Each is taken to have also played `prior_games` with no edge, so that one lucky
-    game does not outrank a long good record.
+    opponents. Each is taken to have also played `prior_games` with its `expected` edge, so that one
+    lucky game does not outrank a long good record.
     """
     opponents = sorted({opponent for member in members for opponent in member.tallies})
     table = np.array([[member.tallies.get(o, (0, 0.0)) for o in opponents] for member in members])
     games, totals = table[..., 0], table[..., 1]
-    edge = np.zeros(len(members))
+    edge = prior = np.zeros(len(members)) + expected
     for _ in range(FITTING_ROUNDS):
         level = (totals - games * edge[:, None]).sum(axis=0) / games.sum(axis=0)
-        edge = (totals - games * level).sum(axis=1) / (games.sum(axis=1) + prior_games)
+        earned = (totals - games * level).sum(axis=1) + prior_games * prior
+        edge = earned / (games.sum(axis=1) + prior_games)
     for member, score in zip(members, level.mean() + edge, strict=True):
         member.score = score

@@ -12,7 +12,8 @@ from evoleven_base.errors import suggestion
 from ga.settings import Settings
 
 KIND = "football"
-LEAGUE_GENERATIONS_PER_OPPONENT = 60
+LEAGUE_GENERATIONS_PER_OPPONENT = 40
+WIN_RATE_GENERATIONS = 120  # at most
 
 PAPER = {
     "population": 30,
@@ -26,6 +27,8 @@ PAPER = {
     "schedule": "all",
     "rescored": 0,
     "prior_games": 0,
+    "surrogate": False,
+    "guided": 0,
     "race_share": 0,
 }
 
@@ -35,7 +38,7 @@ class EvolveSettings(Settings):
 
     preset: Literal["default", "paper"] = "default"
     seed: int = Field(default=1, ge=0, lt=2**53)
-    generations: int = Field(default=60, ge=0, le=1_000_000)
+    generations: int = Field(default=64, ge=0, le=1_000_000)
 
     opponents: tuple[str, ...] = Field(default=("scripted",), min_length=1, max_length=1000)
     league: int | None = Field(default=None, ge=2, le=1000)
@@ -51,17 +54,19 @@ class EvolveSettings(Settings):
     modules: tuple[str, ...] = ()
 
     population: int = Field(default=32, ge=2, le=10_000)
-    offspring: int = Field(default=64, ge=1, le=10_000)
+    offspring: int = Field(default=72, ge=1, le=10_000)
     tournament_size: int = Field(default=2, ge=1, le=100)
     crossover: Literal["uniform", "one_point"] = "uniform"
     mutation: Literal["rule", "gene"] = "rule"
-    mutation_rate: float = Field(default=0.5, ge=0, le=1)
+    mutation_rate: float = Field(default=0.25, ge=0, le=1)
 
     fitness: Literal["goals", "paper"] = "goals"
     games: int = Field(default=1, ge=1, le=1000)
     schedule: Literal["hardest", "all"] = "hardest"
-    rescored: int = Field(default=16, ge=0, le=10_000)
-    prior_games: float = Field(default=4, ge=0, le=1000)
+    rescored: int = Field(default=8, ge=0, le=10_000)
+    prior_games: float = Field(default=10, ge=0, le=1000)
+    surrogate: bool = True
+    guided: float = Field(default=0.4, ge=0, le=1)
     race_share: float = Field(default=0.1, ge=0, le=10)
     test_games: int = Field(default=200, ge=2, le=100_000)
 
@@ -74,7 +79,9 @@ class EvolveSettings(Settings):
         if isinstance(league := given.get("league"), int):
             implied |= {"generations": LEAGUE_GENERATIONS_PER_OPPONENT * league, "test_games": 400}
         if given.get("win_rate") is not None:
-            implied["test_games"] = 400
+            implied |= {"generations": WIN_RATE_GENERATIONS, "test_games": 400}
+        if given.get("start"):
+            implied["guided"] = 0.1  # most of a good team's genes should stay as they are
         if given.get("server") == "rcssserver" or OUTSIDE_PREFIX in str(given.get("opponents")):
             implied["test_games"] = 20
         if given.get("mutation") == "gene":

@@ -147,7 +147,7 @@ def test_resuming_needs_no_opponent_file(evolve, outcome, tmp_path):
 
 def test_evolution_starts_from_a_team_or_a_run(evolve):
     scripted = evoleven.load_team("scripted")
-    first = evolve("first", start=scripted, mutation_rate=0, role_tables=True)
+    first = evolve("first", start=scripted, mutation_rate=0, guided=0, role_tables=True)
     assert evoleven.load_team(first.path).tables == scripted.tables * 3
     earlier = evolve("earlier")
     later = evolve("later", start=earlier.path, generations=0, mutation_rate=0)

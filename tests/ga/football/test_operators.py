@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -6,14 +7,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.table import FEATURES, situations
+from agent.table import FEATURES, Action, situations
 from arena.job import Fixture, MatchJob, MatchResult, SideStats, fixtures
 from evoleven import load_team
 from ga.football.fitness import goals_fitness, paper_fitness
 from ga.football.genome import Genome, diversity, genes_of
 from ga.football.matches import _batches
-from ga.football.members import Member, estimate_scores
+from ga.football.members import Game, Member, estimate_scores
 from ga.football.settings import EvolveSettings
+from ga.football.surrogate import Surrogate
 from ga.football.tournament import rating_intervals, ratings
 from ga.toolbox import seeded
 
@@ -93,6 +95,22 @@ def test_meeting_an_easy_opponent_is_no_advantage():
     easy, hard, _ = members = members_with(*tallies)
     estimate_scores(members, 4)
     assert hard.score > easy.score
+
+
+def test_the_surrogate_finds_one_good_gene_in_noisy_games_and_guides_towards_it():
+    cell, visits, surrogate = 36, np.full(144, 50.0), Surrogate(GENOME)
+    with seeded(1):
+        teams = [GENOME.random_genes() for _ in range(2000)]
+        scores = [3 * (team[cell] == Action.DRIVE) + random.gauss(0, 1) for team in teams]
+        surrogate.remember(
+            [(t, Game(0, game(0, 0), s)) for t, s in zip(teams, scores, strict=True)]
+        )
+        surrogate.fit(visits)
+        assert np.corrcoef(surrogate.predict(teams), scores)[0, 1] > 0.5
+        for direction, share in (1, 1.0), (-1, 0.0):
+            for team in teams[:20]:
+                surrogate.guide(team, 1, direction)
+            assert np.mean([team[cell] == Action.DRIVE for team in teams[:20]]) == share
 
 
 def so_many(count):
