@@ -22,7 +22,7 @@ def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None
     """Settles the folder, and on Ctrl-C says how to go on."""
     from ga.runs import default_folder, is_run, resume_hint
 
-    if "out" not in options:
+    if chosen_here := "out" not in options:
         options["out"] = default_folder(kind, options["resume"])
     try:
         yield
@@ -30,6 +30,9 @@ def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None
         if is_run(options["out"]):
             print(resume_hint(command, options["out"]), *_named_again(options), file=sys.stderr)
         raise typer.Exit(130) from None
+    finally:
+        if chosen_here and not any(options["out"].iterdir()):
+            options["out"].rmdir()
 
 
 def _named_again(options: dict[str, Any]) -> Iterator[str]:

@@ -14,7 +14,7 @@ import os
 import platform
 import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
@@ -100,12 +100,23 @@ def recorded_settings(path: Path, kind: str | None = None) -> dict[str, Any]:
 
 
 def default_folder(kind: str, resume: bool) -> Path:
-    """runs/KIND-N: the newest one when resuming, and otherwise a new one."""
-    suffixes = (path.name.removeprefix(f"{kind}-") for path in DEFAULT_PARENT.glob(f"{kind}-*"))
-    newest = max((int(suffix) for suffix in suffixes if suffix.isdecimal()), default=0)
-    if resume and not newest:
-        raise EvolevenError(f"no run to resume in {DEFAULT_PARENT}; name its folder with --out")
-    return DEFAULT_PARENT / f"{kind}-{newest + (not resume)}"
+    """runs/KIND-N: the newest run when resuming, and otherwise a new folder."""
+    suffixes = {
+        path: path.name.removeprefix(f"{kind}-") for path in DEFAULT_PARENT.glob(f"{kind}-*")
+    }
+    numbers = {path: int(suffix) for path, suffix in suffixes.items() if suffix.isdecimal()}
+    if resume:
+        if not (started := list(filter(is_run, numbers))):
+            raise EvolevenError(f"no run to resume in {DEFAULT_PARENT}; name its folder with --out")
+        return max(started, key=numbers.__getitem__)
+    DEFAULT_PARENT.mkdir(exist_ok=True)
+    number = max(numbers.values(), default=0)
+    while True:
+        path = DEFAULT_PARENT / f"{kind}-{(number := number + 1)}"
+        # Making it at once keeps runs that start together apart.
+        with suppress(FileExistsError):
+            path.mkdir()
+            return path
 
 
 def resume_hint(command: str, path: Path) -> str:

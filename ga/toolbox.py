@@ -2,6 +2,7 @@
 
 import math
 import random
+import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from operator import attrgetter
@@ -12,6 +13,9 @@ from deap import base, tools
 
 from evoleven_base.errors import EvolevenError
 from evoleven_base.seeds import derive_seed
+
+# Runs in the threads of one Dask worker share the generator, and have to take turns.
+_GLOBAL_RANDOM = threading.RLock()
 
 
 class Fitness(base.Fitness):
@@ -52,12 +56,13 @@ def seeded(*identity: int | str) -> Iterator[None]:
 
     A checkpoint therefore needs no generator state, and the caller's own stream is left alone.
     """
-    before = random.getstate()
-    random.seed(derive_seed(*identity))
-    try:
-        yield
-    finally:
-        random.setstate(before)
+    with _GLOBAL_RANDOM:
+        before = random.getstate()
+        random.seed(derive_seed(*identity))
+        try:
+            yield
+        finally:
+            random.setstate(before)
 
 
 def fitness_summary(population: Sequence[Individual]) -> dict[str, float]:

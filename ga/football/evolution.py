@@ -17,7 +17,7 @@ from ga.runs import Row
 from ga.toolbox import fitness_summary, seeded
 
 MEMORY_GAMES = 100  # over which visits are averaged
-GAMES_BETWEEN_TRIALS = 150
+GAMES_BETWEEN_TRIALS = 75
 
 
 class Evolution:

@@ -9,19 +9,20 @@ from ga.football.members import Game, Member
 from ga.football.pitch import Pairing, Pitch
 
 FORM_MEMORY = 40  # games
-TRIAL_BATCH = 32
 
 
 class Bar(NamedTuple):
     """A trial's terms, in standard errors by which wins exceed losses."""
 
     margin: float
+    batch: int
     max_games: int
 
 
-# Low for joining, so that the pool climbs in small steps. High for the team that ends the league.
-JOINING = Bar(1.65, 96)
-WINNING = Bar(2.6, 512)
+# A winning record is enough to join. Proof would take such large steps that the pool would reach
+# the best that a table can do after a few members. The team that ends the league must give proof.
+JOINING = Bar(margin=0, batch=12, max_games=12)
+WINNING = Bar(margin=2.6, batch=32, max_games=512)
 
 
 def update_form(form: list[float], games: Iterable[Game]) -> None:
@@ -46,13 +47,13 @@ def beats_all(
 
 def _beats(pitch: Pitch, member: Member, opponent: int, bar: Bar, generation: int) -> bool:
     wins = losses = 0
-    for played in range(TRIAL_BATCH, bar.max_games + 1, TRIAL_BATCH):
-        [games] = pitch.play([Pairing(member, opponent, TRIAL_BATCH)], "trial", generation)
+    for played in range(bar.batch, bar.max_games + 1, bar.batch):
+        [games] = pitch.play([Pairing(member, opponent, bar.batch)], "trial", generation)
         member.credit(games)
         wins += sum(game.lead > 0 for game in games)
         losses += sum(game.lead < 0 for game in games)
         margin = (wins - losses) / math.sqrt(max(wins + losses, 1))
-        if margin >= bar.margin:
+        if margin > bar.margin:
             return True
         if margin < bar.margin * played / bar.max_games:
             break

@@ -106,7 +106,7 @@ def compile_for_all(chains: list[list[Trial]]) -> None:
 
 def run_study(path: Path, chains: list[list[Trial]], workers: Workers, update: Update) -> None:
     """Narrow runs go to the workers whole. Others run here in turn, and share out their games."""
-    waiting = [chain for chain in chains if not _finished(path / chain[-1].name)]
+    waiting = [chain for chain in chains if not all(_finished(path / it.name) for it in chain)]
     narrow = [chain for chain in waiting if _is_narrow(chain[0].settings)]
     wide = [chain for chain in waiting if not _is_narrow(chain[0].settings)]
     total = sum(map(len, chains))

@@ -1,6 +1,8 @@
 import random
 import subprocess
 import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from deap import tools
@@ -115,9 +117,10 @@ def test_default_folders_count_up(tmp_path, monkeypatch):
     with pytest.raises(EvolevenError, match="no run to resume"):
         default_folder("walk", resume=True)
     for number in 2, 10:
-        (tmp_path / f"runs/walk-{number}").mkdir(parents=True)
-    assert default_folder("walk", resume=True).name == "walk-10"
+        walk(tmp_path / f"runs/walk-{number}")
     assert default_folder("walk", resume=False).name == "walk-11"
+    assert default_folder("walk", resume=False).name == "walk-12"
+    assert default_folder("walk", resume=True).name == "walk-10"
 
 
 def test_flags_override_a_file_as_windows_saves_it(tmp_path):
@@ -152,3 +155,13 @@ def test_seeding_leaves_the_callers_stream_alone():
     with seeded(1):
         random.random()
     assert random.getstate() == before
+
+
+def test_seeded_threads_do_not_disturb_each_other():
+    def draw(seed):
+        with seeded(seed):
+            time.sleep(0.01)
+            return random.random()
+
+    with ThreadPoolExecutor(4) as threads:
+        assert list(threads.map(draw, range(4))) == list(map(draw, range(4)))
