@@ -1,5 +1,7 @@
 """The `evoleven` command: gathers the commands, and turns errors into one line."""
 
+import atexit
+import gc
 import signal
 import sys
 from importlib import import_module
@@ -25,6 +27,9 @@ def build_app() -> typer.Typer:
 
 
 def main() -> None:
+    # Imports make many objects and little garbage, and collecting it was a quarter of start-up.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     # Being told to end cleans up just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:

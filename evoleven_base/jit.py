@@ -16,7 +16,8 @@ from typing import Any, TypeVar
 
 import numba
 from numba.core import event
-from numba.core.caching import UserWideCacheLocator
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserWideCacheLocator
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 from platformdirs import user_cache_path
 
@@ -50,14 +51,8 @@ def inlined(function: Function) -> Function:
 
 def entry_point(function: Function) -> Function:
     """A function that Python calls: compiled at its first call, then loaded from the cache."""
-    before = numba.config.CACHE_LOCATOR_CLASSES
-    numba.config.CACHE_LOCATOR_CLASSES = f"{__name__}.{_DigestLocator.__name__}"
-    try:
-        dispatcher = numba.njit(
-            cache=True, nogil=True, pipeline_class=PROGRAM_COMPILER, **_OPTIONS
-        )(function)
-    finally:
-        numba.config.CACHE_LOCATOR_CLASSES = before
+    dispatcher = numba.njit(nogil=True, pipeline_class=PROGRAM_COMPILER, **_OPTIONS)(function)
+    dispatcher._cache = _DigestCache(function)
     _entry_points.add(dispatcher)
     return dispatcher
 
@@ -108,6 +103,16 @@ class _DigestLocator(UserWideCacheLocator):
                 f"cannot keep compiled code in {cache_folder()}: {error.strerror}; "
                 "set EVOLEVEN_CACHE to a folder that you can write to"
             ) from None
+
+
+class _DigestCache(FunctionCache):
+    class _impl_class(CompileResultCacheImpl):
+        _locator_classes = (_DigestLocator,)
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # Numba would first import all that it needs to compile, which doubles start-up.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
 
 
 class _CompileNotice(event.Listener):

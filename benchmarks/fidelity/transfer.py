@@ -14,6 +14,7 @@ from scipy import stats
 
 import evoleven
 from agent.team import Team
+from agent.team_file import team_to_json
 from arena.job import MatchJob, MatchResult, Rules, fixtures
 from arena.play import play_job, prepare
 from evoleven_base.files import write_atomically
@@ -64,7 +65,7 @@ def _real_games(
     """Each game's result is a file, named by all that the team is."""
     opponent, jobs, paths = evoleven.load_team("scripted"), {}, []
     for team in teams:
-        stem = sha256(repr(team).encode()).hexdigest()[:12]
+        stem = sha256(json.dumps(team_to_json(team)).encode()).hexdigest()[:12]
         paths.append([folder / f"{stem}-{game}.json" for game in range(games)])
         for path, fixture in zip(paths[-1], fixtures(games, "transfer", stem), strict=True):
             if not path.exists():
