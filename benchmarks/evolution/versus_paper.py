@@ -1,7 +1,7 @@
 """The default GA against the paper's, with the same number of matches and with half of it.
 
-The budget counts every match that selection sees, the final race included. Its default is the
-largest in the paper's grid: 300 generations of 4 offspring.
+The budget counts every match that selection sees, the final race included.
+Its default is a little above the largest in the paper's grid, which is 1,230.
 """
 
 from common import parser, verdict
@@ -22,7 +22,7 @@ def default_generations(matches):
 
 def main():
     options = parser(__doc__, "versus-paper")
-    options.add_argument("--matches", type=int, default=1230)
+    options.add_argument("--matches", type=int, default=1500)
     options.add_argument("--runs", type=int, default=10)
     arguments = options.parse_args()
     budget = arguments.matches

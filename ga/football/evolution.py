@@ -17,6 +17,7 @@ from ga.runs import Row
 from ga.toolbox import fitness_summary, seeded
 
 MEMORY_GAMES = 100  # over which visits are averaged
+WIN_RATE_GAMES = 30  # the same for the logbook's win rate
 GAMES_BETWEEN_TRIALS = 75
 
 
@@ -28,6 +29,7 @@ class Evolution:
         self.population: list[Member] = []
         self.born = 0
         self.visits = np.zeros(len(self.genome))
+        self.win_rate = 0.0
         self.form = [0.5] * len(pitch.pool)
         self.last_trial = 0
         self.league_winner: int | None = None
@@ -54,7 +56,7 @@ class Evolution:
             self._approach(settings.win_rate, generation)
         if settings.league and self._trial_is_due():
             self._hold_trial(generation)
-        return self._logbook_row(games)
+        return self._logbook_row()
 
     def best(self, count: int) -> list[Member]:
         return tools.selBest(self.population, count, fit_attr="merit")
@@ -129,6 +131,9 @@ class Evolution:
         weight = min(1.0, len(games) / MEMORY_GAMES) if generation else 1.0
         self.visits += weight * (self.genome.visits(games) - self.visits)
         self.surrogate.fit(self.visits)
+        weight = min(1.0, len(games) / WIN_RATE_GAMES) if generation else 1.0
+        won = 100 * sum(game.lead > 0 for game in games) / len(games)
+        self.win_rate += weight * (won - self.win_rate)
 
     def _select(self, contenders: list[Member]) -> None:
         estimate_scores(contenders, self.settings.prior_games, self.surrogate.predict(contenders))
@@ -170,13 +175,13 @@ class Evolution:
         self._select(self.population)
         self.last_trial = pitch.played
 
-    def _logbook_row(self, games: Sequence[Game]) -> Row:
+    def _logbook_row(self) -> Row:
         means = np.mean([np.divide(each.totals, each.games) for each in self.population], axis=0)
         overall, used = diversity(self.population, self.visits)
         measures = {
             **fitness_summary(self.population),
             **dict(zip(STATISTICS, means.tolist(), strict=True)),
-            "win_rate": _win_rate(games) if games else None,
+            "win_rate": self.win_rate,
             "diversity": overall,
             "diversity_in_use": used,
         }
@@ -184,11 +189,20 @@ class Evolution:
             "matches": self.pitch.played,
             "failed": self.pitch.failed,
             "opponents": len(self.pitch.pool),
-            **{name: value and round(value, 4) for name, value in measures.items()},
+            **{name: round(value, 4) for name, value in measures.items()},
             "cells_in_use": int(in_use(self.visits).sum()),
         }
 
-    _PLAIN = ("born", "form", "last_trial", "league_winner", "direction", "passes", "ladder")
+    _PLAIN = (
+        "born",
+        "win_rate",
+        "form",
+        "last_trial",
+        "league_winner",
+        "direction",
+        "passes",
+        "ladder",
+    )
     _COUNTS = ("played", "failed", "failed_in_a_row")
 
     def state(self) -> dict[str, Any]:
@@ -210,7 +224,3 @@ class Evolution:
             setattr(self, name, state[name])
         for name in self._COUNTS:
             setattr(self.pitch, name, state[name])
-
-
-def _win_rate(games: Sequence[Game]) -> float:
-    return 100 * sum(game.lead > 0 for game in games) / len(games)

@@ -66,29 +66,31 @@ def _effects(study: StudySettings, scores: Any) -> list[Summary]:
     return sorted(effects, key=lambda effect: -effect["variance_share"])
 
 
-def _claims(groups: Sequence[Group]) -> list[Summary]:
-    """A longer run contains the shorter ones, so only the longest count as evidence."""
+def _longest(groups: Sequence[Group]) -> list[Group]:
+    """A longer run contains the shorter ones, which are therefore no further evidence."""
     longest = max(group.runs[0].settings["generations"] for group in groups)
-    cells = [group.runs for group in groups if group.runs[0].settings["generations"] == longest]
+    return [group for group in groups if group.runs[0].settings["generations"] == longest]
+
+
+def _claims(groups: Sequence[Group]) -> list[Summary]:
+    cells = [group.runs for group in _longest(groups)]
     runs = [run for cell in cells for run in cell]
+    first, early, late = np.stack([_phases(run) for run in runs], axis=-1)
+    scored, received, area = late - first
+    lead, early_lead = first[0] - first[1], early[0] - early[1]
 
-    def rise(column: str, until: int = -1) -> list[float]:
-        return [run.logbook[until][column] - run.logbook[0][column] for run in runs]
-
-    def claim(words: str, measure: str, values: Sequence[float], sign: int) -> Summary:
+    def claim(words: str, measure: str, values: Any, sign: int) -> Summary:
         held = bool(mean_band(sign * np.array(values)).low > 0)
         return {"claim": words, "held": held, "evidence": f"{measure}: {interval_text(values)}"}
 
-    first = [run.logbook[0]["goals_for"] - run.logbook[0]["goals_against"] for run in runs]
-    early = min(FEW_GENERATIONS, *(len(run.logbook) - 1 for run in runs))
-    quickly = f"rise in mean fitness over {early} generations"
+    quickly = f"change in goal difference by generation {FEW_GENERATIONS}"
     winning = sum(np.mean(_scores(cell)) > 0 for cell in cells)
     return [
-        claim("Random tables play badly", "goal difference at the start", first, -1),
-        claim("They improve within a few generations", quickly, rise("fitness_mean", early), 1),
-        claim("Goals scored rise", "change in training", rise("goals_for"), 1),
-        claim("Goals received fall", "change in training", rise("goals_against"), -1),
-        claim("The ball is longer in the rival area", "change in points", rise("in_rival_area"), 1),
+        claim("Random tables play badly", "goal difference at the start", lead, -1),
+        claim("They improve within a few generations", quickly, early_lead - lead, 1),
+        claim("Goals scored rise", "change a game", scored, 1),
+        claim("Goals received fall", "change a game", received, -1),
+        claim("The ball is longer in the rival area", "change in points", area, 1),
         claim("The champion beats the opponent", "goal difference, fresh seeds", _scores(runs), 1),
         {
             "claim": "That holds across the grid",
@@ -96,6 +98,32 @@ def _claims(groups: Sequence[Group]) -> list[Summary]:
             "evidence": f"the mean champion is ahead in {winning} of {len(cells)} cells",
         },
     ]
+
+
+def _phases(run: Run) -> list[Any]:
+    """Mean goals for, goals against and time in the area: at first, early on, and at the end.
+
+    They come from the children's games. The logbook's means would rise by luck alone, since the
+    population keeps its luckiest members.
+    """
+    names = ("generation", "goals_for", "goals_against", "in_rival_area")
+    counted = (game for game in run.journal("matches") if not game["failure"])
+    games = np.array([[game[name] for name in names] for game in counted], float)
+    generation, last = games[:, 0], games[-1, 0]
+    early = min(FEW_GENERATIONS, last)
+    spans = (0, 0), (early / 2, early), (0.9 * last, last)
+    return [games[(start <= generation) & (generation <= end), 1:].mean(0) for start, end in spans]
+
+
+def _curve_groups(groups: Sequence[Group], summary: Summary) -> list[Group]:
+    """The longest runs, pooled by the setting that matters most."""
+    names = [it["setting"] for it in summary["effects"] if it["setting"] != "generations"]
+    pooled: dict[str, list[Run]] = {}
+    for group in _longest(groups):
+        own = group.runs[0].settings
+        label = f"{names[0]} = {describe_value(own[names[0]])}" if names else group.label
+        pooled.setdefault(label, []).extend(group.runs)
+    return [Group(label, runs) for label, runs in pooled.items()]
 
 
 def _scores(runs: Sequence[Run]) -> list[float]:
@@ -132,10 +160,13 @@ def _write_report(path: Path, summary: Summary, groups: Sequence[Group]) -> None
         sections.append(Section("claims", "The paper's claims", table=claims_table(summary)))
     ranked = sorted(groups, key=lambda group: -np.mean(_scores(group.runs)))
     cells = [[group.label, interval_text(_scores(group.runs))] for group in ranked]
-    text = "Every cell of the grid, best first. The curves below follow this order."
+    text = "Every cell, best first. The curves below pool the longest runs by their main setting."
     table = [["Cell", "Goal difference on fresh seeds (95% interval)"], *cells]
     sections.append(Section("grid", "The grid", text, table=table))
-    sections += [*football_sections(ranked, path / "report.html"), settings_section(groups)]
+    sections += [
+        *football_sections(_curve_groups(groups, summary), path / "report.html"),
+        settings_section(groups),
+    ]
     write_page(path / "report.html", f"Study {path.resolve().name}", sections, path / "figures")
 
 

@@ -15,6 +15,7 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 MAX_CURVES = len(COLOURS)
 MAX_POINTS = 400
 WIDTH_INCHES = 8.0
+LEGEND_ROW_INCHES = 0.2
 
 
 def new_figure(panels: int = 1, columns: int = 1, height: float = 3.2) -> tuple[Figure, list[Axes]]:
@@ -53,9 +54,12 @@ def add_legend(figure: Figure, plot: Axes) -> None:
     """One legend under the figure, if `plot` has several curves."""
     handles, labels = plot.get_legend_handles_labels()
     if len(labels) > 1:
-        columns = max(1, min(len(labels), 95 // (max(map(len, labels)) + 8)))
+        columns = max(1, min(len(labels), 120 // (max(map(len, labels)) + 8)))
+        figure.set_figheight(
+            figure.get_figheight() + LEGEND_ROW_INCHES * -(-len(labels) // columns)
+        )
         where: Any = "outside lower center"
-        figure.legend(handles, labels, loc=where, ncols=columns, frameon=False, fontsize=9)
+        figure.legend(handles, labels, loc=where, ncols=columns, frameon=False, fontsize=8.5)
 
 
 def curves(groups: Sequence[Group], columns: Mapping[str, str], x: str = "generation") -> Figure:
