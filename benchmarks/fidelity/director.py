@@ -104,7 +104,8 @@ class Director:
         self._resting[index] -= 1
         if state.mode in ("goal_l", "goal_r", "before_kick_off") and self._chance(0.1):
             return self._move_home(index, -0.1 if state.mode == "before_kick_off" else 5)
-        if abs(player.pos) < 11 and state.mode in _WAITING_FOR_KICK_OFF[_side(index)]:
+        scored = state.mode == ("goal_l" if index < TEAM_SIZE else "goal_r")
+        if scored or (abs(player.pos) < 11 and state.mode in _WAITING_FOR_KICK_OFF[_side(index)]):
             # On the centre circle, one rounding error decides whether they keep their speed.
             return ""
         if state.mode.startswith("goalie_catch") and distance < 0.5 and self._chance(0.7):

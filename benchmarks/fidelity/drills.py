@@ -1,5 +1,7 @@
 """Directors that give many samples of one action, with one player at the ball in each cycle."""
 
+import cmath
+
 from agent.pitch import TEAM_SIZE
 from benchmarks.fidelity.director import Director
 from benchmarks.fidelity.fullstate import Player, State
@@ -11,17 +13,22 @@ class KickingDrill(Director):
         runners = [index for index in state.players if index % TEAM_SIZE]
         acted = False
         for index in self.random.sample(runners, len(runners)):
-            player = state.players[index]
+            player, gap = state.players[index], self._gap(index, state)
             if not acted and (action := self._act(index, player, state)):
                 commands[index], acted = action, True
-            elif abs(state.ball - player.pos) > self._gap(index, state):
-                commands[index] = self._run(player, state.ball + 3 * state.ball_vel)
+            elif not 0 < gap - abs(state.ball - player.pos) < 0.4:
+                ball = state.ball + 3 * state.ball_vel
+                place = ball + cmath.rect(gap - 0.2, cmath.phase(player.pos - ball))
+                power = min(100, 80 * abs(place - player.pos))
+                facing = abs(player.bearing(state.ball)) < 40
+                dash = f"(dash {power:.3f} {player.bearing(place):.3f})"
+                commands[index] = dash if facing else f"(turn {player.bearing(state.ball):.3f})"
             elif abs(player.bearing(state.ball)) > 25:
                 commands[index] = f"(turn {player.bearing(state.ball):.3f})"
         return commands
 
     def _gap(self, index: int, state: State) -> float:
-        return 0.9
+        return 1.0
 
     def _act(self, index: int, player: Player, state: State) -> str:
         if abs(state.ball - player.pos) > 1.05:
@@ -34,7 +41,11 @@ class TacklingDrill(KickingDrill):
     """The left team stands by the ball, and the right team tackles it gently."""
 
     def _gap(self, index: int, state: State) -> float:
-        return 0.9 if index < TEAM_SIZE or state.mode != "play_on" else 1.2 + 0.25 * (index % 5)
+        if state.mode != "play_on":
+            return 1.0
+        if index < TEAM_SIZE:
+            return 1.0 if self.theme.fouling else 5.0
+        return 1.5 + 0.15 * (index % 4)
 
     def _act(self, index: int, player: Player, state: State) -> str:
         distance = abs(state.ball - player.pos)
