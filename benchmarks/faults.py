@@ -54,7 +54,7 @@ def _signal_server(number: int) -> None:
     while True:
         for process in psutil.Process().children(recursive=True):
             with suppress(psutil.Error, OSError):
-                log = Path(process.cwd(), "incomplete.rcg")
+                log = Path(process.cwd(), "game.rcg")
                 if process.name() == "rcssserver" and log.stat().st_size > 50_000:
                     process.send_signal(number)
                     return

@@ -11,7 +11,7 @@ from agent.params import CYCLES_PER_SECOND
 from agent.team import Team
 from arena.job import Fixture, MatchJob, MatchResult, Outcome, OutsideTeam, VoidMatch
 from arena.launch.servers import (
-    FINISHED_LOG,
+    LOG,
     ServerCommand,
     find_rcssserver,
     rcssserver_command,
@@ -62,7 +62,7 @@ def _play(job: MatchJob, fixture: Fixture, venue: Venue) -> MatchResult:
     last_cycle = 2 * job.rules.half_time * CYCLES_PER_SECOND
     supervisor = Supervisor(venue, left, right, last_cycle)
     reports = run(supervisor.run(_server(job, fixture, venue.port)))
-    log = venue.folder / FINISHED_LOG
+    log = venue.folder / LOG
     stats = _whole_game(log)
     team, opponent = (stats.left.side_stats, stats.right.side_stats)[::order]
     report = reports.get(SIDES[::order][0])

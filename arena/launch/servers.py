@@ -8,9 +8,7 @@ from typing import NamedTuple
 from arena.job import Rules
 from evoleven_base.errors import EvolevenError
 
-# Both servers write here until they exit, and then rename it.
-RUNNING_LOG = "incomplete.rcg"
-FINISHED_LOG = "game.rcg"
+LOG = "game.rcg"
 
 # Cycles from the last player's arrival to the kick-off, of 50 ms each. Outside teams get
 # rcssserver's default, in which their coaches connect and choose player types.
@@ -51,8 +49,7 @@ def _options(port: int, rules: Rules, **more: object) -> list[str]:
         "text_logging": "false",
         "game_log_dir": ".",
         "game_log_fixed": "true",
-        "game_log_dated": "false",
-        "game_log_fixed_name": Path(FINISHED_LOG).stem,
+        "game_log_fixed_name": Path(LOG).stem,
         **more,
     }
     return [f"server::{name}={value}" for name, value in options.items()]

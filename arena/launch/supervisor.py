@@ -17,7 +17,7 @@ from agent.protocol.orders import wire_name
 from agent.team import Team
 from arena.job import Contestant, OutsideTeam
 from arena.launch.keeper import HOST
-from arena.launch.servers import RUNNING_LOG, ServerCommand
+from arena.launch.servers import LOG, ServerCommand
 from arena.launch.venue import SERVER, Ended, Venue, Void, tail
 from evoleven_base.errors import EvolevenError
 from evoleven_base.outputs import printable
@@ -186,7 +186,7 @@ class Supervisor:
     async def _watch_play(self) -> None:
         last_show, limit, since = "", KICK_OFF_LIMIT, time.monotonic()
         while not await self._until(lambda: SERVER in self._ended, _CHECK_INTERVAL):
-            shows = list(_SHOW.finditer(tail(self.venue.folder / RUNNING_LOG)))
+            shows = list(_SHOW.finditer(tail(self.venue.folder / LOG)))
             if shows and shows[-1][0] != last_show:
                 last_show, limit, since = shows[-1][0], STALL_LIMIT, time.monotonic()
                 self._check_presence(int(shows[-1][1]), last_show)

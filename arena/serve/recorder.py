@@ -29,11 +29,14 @@ class Recorder:
             self._open(self._options.game_log_dir.expanduser())
 
     def _open(self, folder: Path) -> None:
+        options = self._options
         try:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise EvolevenError(f"cannot keep logs in {folder}: {error.strerror}") from None
-        self.path = _unused(folder, "incomplete")
+        self.path = _unused(
+            folder, options.game_log_fixed_name if options.game_log_fixed else "incomplete"
+        )
         self._writer = LogWriter(self.path, self._names(), self._stadium.parameters(max(VERSIONS)))
 
     def _names(self) -> list[str]:
@@ -49,15 +52,14 @@ class Recorder:
         if not (self._writer and self.path):
             return
         self._writer.close()
-        if self._played:
-            self.path = self.path.rename(_unused(self.path.parent, self._stem()))
-        else:
+        if not self._played:
             self.path.unlink()
             self.path = None
+        elif not self._options.game_log_fixed:
+            self.path = self.path.rename(_unused(self.path.parent, self._stem()))
 
     def _stem(self) -> str:
         options, game = self._options, self._stadium.game
         left, right = (re.sub(r"[^\w.+-]", "_", name) for name in self._names())
         result = f"{left}_{game.left_goals}-vs-{right}_{game.right_goals}"
-        stem = options.game_log_fixed_name if options.game_log_fixed else result
-        return self._started * options.game_log_dated + stem
+        return self._started * options.game_log_dated + result

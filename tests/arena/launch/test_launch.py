@@ -97,6 +97,13 @@ def test_a_faulty_team_voids_the_match(server, opponent, reason, monkeypatch):
     assert reason in outcome.reason
 
 
+@pytest.mark.parametrize("server", ["embedded", REAL])
+def test_a_game_is_watched_while_it_runs(server):
+    """This one would last for hours."""
+    outcome = play(idle("--name Sound"), idle("--fault bye"), server, half_time=100_000)
+    assert "right player 7 was missing" in outcome.reason
+
+
 def test_a_short_team_is_not_waited_for_for_ever(monkeypatch):
     monkeypatch.setattr(supervisor, "JOIN_LIMIT", 5.0)
     assert "only 10 of the left team's 11" in play(idle("--players 10"), idle("--name B")).reason
@@ -110,25 +117,27 @@ def in_play(leftovers):
     """The keeper and the server, once the game is on."""
     for process in leftovers():
         if "server::auto_mode=true" in process.info["cmdline"]:
-            log = Path(process.cwd()) / "incomplete.rcg"
+            log = Path(process.cwd()) / "game.rcg"
             if log.exists() and log.stat().st_size > 100_000:
                 return {"server": process, "keeper": process.parent()}
     return None
 
 
 @pytest.mark.parametrize(
-    ("server", "victim", "how"),
+    ("server", "victim", "how", "reason"),
     [
-        ("embedded", "server", signal.SIGKILL),
-        ("embedded", "keeper", signal.SIGKILL),
-        pytest.param("rcssserver", "server", signal.SIGTERM, marks=pytest.mark.rcssserver),
+        ("embedded", "server", signal.SIGKILL, "ended by signal 9"),
+        ("embedded", "keeper", signal.SIGKILL, "programs was ended"),
+        pytest.param(
+            "rcssserver", "server", signal.SIGTERM, "before time_over", marks=pytest.mark.rcssserver
+        ),
     ],
 )
-def test_the_end_of_the_server_voids_the_match(server, victim, how, leftovers):
+def test_the_end_of_the_server_voids_the_match(server, victim, how, reason, leftovers):
     threading.Thread(
         target=lambda: wait_for(lambda: in_play(leftovers))[victim].send_signal(how)
     ).start()
-    assert isinstance(play(idle("--name A"), idle(), server, half_time=3000), VoidMatch)
+    assert reason in play(idle("--name A"), idle(), server, half_time=3000).reason
     wait_for(lambda: not leftovers())
 
 
