@@ -36,10 +36,8 @@ def prepare_udp(job: MatchJob) -> None:
 def play_on_server(job: MatchJob, fixture: Fixture) -> Outcome:
     """Play one game on rcssserver, or on our own server if the rules say `embedded`."""
     prepare_udp(job)
-    if kept := job.log_path(fixture):
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        if kept.exists():
-            raise EvolevenError(f"cannot write {kept}: File exists")
+    if job.log_folder:
+        job.log_folder.mkdir(parents=True, exist_ok=True)
     # rcssserver listens on every interface, and anyone who reaches it can join or move players.
     private = job.rules.server == "rcssserver" and os.environ.get("EVOLEVEN_NETWORK") != "shared"
     with open_venue(private) as venue:

@@ -69,8 +69,6 @@ def test_our_teams_play_over_udp(server, tmp_path):
     assert stats.left.passes + stats.right.passes > 0
     assert result.visits.sum() > 0
     assert result.server_errors == 0
-    with pytest.raises(EvolevenError, match="exists"):
-        play(team, team, server, logs=tmp_path / "logs")
 
 
 def test_the_job_s_team_takes_the_side_of_its_fixture(tmp_path):
@@ -98,9 +96,9 @@ def test_a_faulty_team_voids_the_match(server, opponent, reason, monkeypatch):
 
 
 @pytest.mark.parametrize("server", ["embedded", REAL])
-def test_a_game_is_watched_while_it_runs(server):
-    """This one would last for hours."""
-    outcome = play(idle("--name Sound"), idle("--fault bye"), server, half_time=100_000)
+def test_a_game_is_watched_while_it_runs(server, monkeypatch):
+    monkeypatch.setattr("arena.launch.match.read_log", lambda _: pytest.fail("played to the end"))
+    outcome = play(idle("--name Sound"), idle("--fault bye"), server, half_time=3000)
     assert "right player 7 was missing" in outcome.reason
 
 
