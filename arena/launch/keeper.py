@@ -75,7 +75,9 @@ def _hand_over_sockets(control: socket.socket, count: int) -> None:
 
 
 def _tell(**news: object) -> None:
-    os.write(1, f"\n{NEWS}{json.dumps(news)}\n".encode())
+    # Teams may end after the listener has turned to the log, which must stay until it is read.
+    with suppress(BrokenPipeError):
+        os.write(1, f"\n{NEWS}{json.dumps(news)}\n".encode())
 
 
 class Programs:

@@ -1,3 +1,4 @@
+import asyncio
 import os
 import shlex
 import signal
@@ -7,7 +8,7 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from pathlib import Path
 
 import psutil
@@ -16,6 +17,7 @@ import pytest
 import evoleven
 from arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, VoidMatch
 from arena.launch import keeper, play_on_server, supervisor
+from arena.launch.venue import Ended, open_venue
 from evoleven_base.errors import EvolevenError
 
 IDLE = shlex.join([sys.executable, str(Path(__file__).parents[3] / "benchmarks/idle_team.py")])
@@ -163,6 +165,22 @@ def test_matches_start_at_once_and_out_of_reach(tmp_path):
     assert all(isinstance(game.result(), MatchResult) for game in games)
     networks = (tmp_path / "networks").read_text().split()
     assert len(set(networks) - {str(Path("/proc/self/ns/net").readlink())}) == 3
+
+
+def test_the_folder_outlasts_programs_that_end_after_the_game():
+    async def hear_the_server_exit(venue):
+        venue.start_server(["true"], {})
+        async with aclosing(venue.events()) as events:
+            async for event in events:
+                if isinstance(event, Ended):
+                    return
+
+    with open_venue(private_network=False) as venue:
+        asyncio.run(hear_the_server_exit(venue))
+        for name in ("left", "right"):
+            venue.start_team(name, "echo bye")
+        wait_for(lambda: venue.last_words("right") or not venue.is_kept())
+        assert venue.last_words("right") == "bye"
 
 
 def test_a_busy_port_voids_the_match(monkeypatch):
