@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import evoleven
 from agent.table import ACTION_NAMES, FEATURES, Action, Feature, situations
-from agent.team import Team
+from agent.team import Settings, Team
 from ga.football.explain import rules_of, widened
 from ga.football.explain_games import Scores
 
@@ -81,7 +81,9 @@ def test_changes_without_effect_seldom_look_real():
 def test_breaking_a_vital_cell_is_measured_as_a_loss():
     def variant(name, change):
         table = tuple(change.get(action, action) for action in SWARM.tables[0][::3])
-        return Team(name, (table,), features=FEATURES[:4])
+        # All of the pitch is the middle and nobody is nearby, so one cell has nearly every kick.
+        settings = Settings(middle_width=105, nearby=1)
+        return Team(name, (table,), settings=settings, features=FEATURES[:4])
 
     shy = variant("shy", {Action.SHOOT: Action.LOOK_AROUND.value})
     statues = variant("statues", dict.fromkeys(Action, Action.LOOK_AROUND.value))
@@ -119,3 +121,16 @@ def test_the_command_agrees_with_the_function_on_any_number_of_workers(cli):
         vars(cell.effect) for cell in result.effects
     ]
     assert {cell.situation["kickable"] for cell in result.effects} == {"yes", "no"}
+
+
+def test_teams_with_one_name_are_told_apart(tmp_path):
+    namesake = replace(evoleven.load_team("random"), name="swarm")
+    evoleven.save_team(namesake, tmp_path / "mine.json")
+    result = evoleven.explain(tmp_path / "mine.json", SWARM, cells=0, **QUICK)
+    names = result.name, result.other.name, result.opponent
+    assert names == (str(tmp_path / "mine.json"), "swarm (other)", "scripted")
+
+
+def test_one_module_needs_no_list_and_must_exist(tmp_path):
+    with pytest.raises(evoleven.EvolevenError, match=r"absent\.py: No such file"):
+        evoleven.explain("swarm", modules=str(tmp_path / "absent.py"), **QUICK)
