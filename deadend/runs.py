@@ -18,7 +18,7 @@ from evoleven_base.errors import EvolevenError
 from evoleven_base.seeds import derive_seed
 from ga.loop import run_generations
 from ga.progress import show_progress
-from ga.runs import Row, RunFolder, load_run, open_run
+from ga.runs import Row, RunFolder, is_run, load_run, open_run
 from ga.settings import Settings
 from ga.workers import Workers, open_workers
 
@@ -57,6 +57,15 @@ class Place:
             return nullcontext()
         return open_run(self.out, kind, settings, self.resume, may_change)
 
+    def check_not_shortened(self, unit: str, asked: int) -> None:
+        """A run cannot unlearn, so a smaller length would only mislabel its dogs."""
+        if not (self.resume and self.out and is_run(self.out)):
+            return
+        if logbook := load_run(self.out).logbook:
+            done = logbook[-1]["steps"] if unit == "steps" else len(logbook)
+            if asked < done:
+                raise EvolevenError(f"{self.out} has already run {done} {unit}")
+
     @contextmanager
     def open_workers(self, worth_sharing: bool) -> Iterator[Workers]:
         """Open them before the folder, whose lock forked workers must not inherit."""
@@ -72,6 +81,7 @@ def train(settings: Training, place: Place) -> Learnt:
         done = row["generation"] + 1
         return done / settings.generations, f"generation {done}, fitness {row['fitness_max']:g}"
 
+    place.check_not_shortened("generations", settings.generations)
     worth_sharing = settings.population * settings.evaluation_steps >= STEPS_WORTH_SHARING
     with (
         place.open_workers(worth_sharing) as workers,
@@ -99,6 +109,7 @@ def adapt(settings: Adaptation, dogs: AnyDogs | None, place: Place) -> Learnt:
 
     # More steps would move the moment at which the second player takes over.
     may_change = ["steps"] if len(settings.players) == 1 else []
+    place.check_not_shortened("steps", settings.steps * len(settings.players))
     team = _starting_team(settings, dogs, place)
     with (
         place.open_workers(settings.measure_games >= GAMES_WORTH_SHARING) as workers,

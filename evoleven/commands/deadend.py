@@ -1,9 +1,11 @@
 """`evoleven deadend train`, `adapt`, `evaluate`, `reproduce` and `play`."""
 
 import json
+import os
 import re
 import shlex
 import tomllib
+from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -123,7 +125,12 @@ def reproduce(
     from ga.runs import default_folder
 
     options["out"] = folder = out or default_folder(REPRODUCTION, resume=False)
-    result = evoleven.deadend.reproduce(**options)
+    try:
+        result = evoleven.deadend.reproduce(**options)
+    finally:
+        if out is None:
+            with suppress(OSError):  # only empty folders go
+                os.removedirs(folder)
     text = f"{result.pop('text')}\n\nOpen {folder / 'report.html'} in a browser."
     print(json.dumps({"folder": str(folder), **result}) if as_json else text)
 

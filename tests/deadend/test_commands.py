@@ -34,6 +34,7 @@ def test_train_adapt_and_evaluate(cli, tmp_path):
         (["train", "--set", "exit_width=20"], "does not fit"),
         (["adapt", "--band", "half"], "as in 40-60"),
         (["adapt", "--dogs", "followers"], "no net"),
+        (["reproduce", "--runs", "0"], "runs"),
     ],
 )
 def test_bad_input_is_one_line_and_leaves_nothing(cli, tmp_path, arguments, cause):

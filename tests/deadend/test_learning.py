@@ -151,3 +151,14 @@ def test_a_learner_refuses_misuse():
 def test_a_setting_of_the_other_rule_is_not_silently_ignored():
     with pytest.raises(EvolevenError, match="the paper rule has no band"):
         deadend.adapt("untrained", rule="paper", band=(40, 60))
+
+
+@pytest.mark.parametrize(
+    ("learn", "unit", "length"), [(deadend.train, "generations", 2), (deadend.adapt, "steps", 500)]
+)
+def test_a_run_cannot_be_resumed_as_a_shorter_one(tmp_path, learn, unit, length):
+    dogs = {"dogs": "untrained"} if unit == "steps" else {}
+    learn(out=tmp_path, **dogs, **{unit: length})
+    with pytest.raises(EvolevenError, match=f"already run {length} {unit}"):
+        learn(out=tmp_path, resume=True, **{unit: length - 1})
+    assert json.loads((tmp_path / "run.json").read_text())["settings"][unit] == length
