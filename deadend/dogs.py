@@ -70,7 +70,7 @@ class Dogs(Settings):
         stage = json.dumps(self.stage.model_dump())
         genomes = ",\n    ".join(map(json.dumps, self.genomes))
         members = [f'"format": {FORMAT}', f'"stage": {stage}', f'"genomes": [\n    {genomes}\n  ]']
-        write_atomically(Path(path), "{\n  " + ",\n  ".join(members) + "\n}\n")
+        write_atomically(Path(path).expanduser(), "{\n  " + ",\n  ".join(members) + "\n}\n")
 
 
 # What users may name: dogs, a dogs file, a run folder, "followers" or "untrained".
@@ -81,7 +81,8 @@ AnyDogs = Dogs | str
 
 def load_dogs(path: str | os.PathLike[str]) -> Dogs:
     """The dogs in a dogs file, or the result of the run in a folder."""
-    file = Path(path) / "best.json" if is_run(Path(path)) else Path(path)
+    path = Path(path).expanduser()
+    file = path / "best.json" if is_run(path) else path
     return validated(Dogs, read_json(file), file)
 
 
@@ -90,7 +91,7 @@ def find_dogs(source: DogsSource) -> AnyDogs:
         return source
     if isinstance(source, str) and source.lower() in (FOLLOWERS, UNTRAINED):
         return source.lower()
-    if not Path(source).exists():
+    if not Path(source).expanduser().exists():
         raise EvolevenError(f"{source}: no such file; give a dogs file, followers or untrained")
     return load_dogs(source)
 

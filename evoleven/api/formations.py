@@ -13,5 +13,6 @@ def draw_formation(formation: Formation | str | Path, out: str | Path) -> Path:
 
     if not isinstance(formation, Formation):
         formation = load_formation(formation)
-    formation_picture.draw_formation(formation, Path(out))
-    return Path(out)
+    picture = Path(out).expanduser()
+    formation_picture.draw_formation(formation, picture)
+    return picture

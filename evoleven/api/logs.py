@@ -10,7 +10,7 @@ __all__ = ["LogStats", "TeamStats", "replay", "stats"]
 
 def stats(log: str | Path) -> LogStats:
     """The statistics of an .rcg log, plain or gzip, as far as it goes."""
-    return log_stats(read_log(Path(log)))
+    return log_stats(read_log(Path(log).expanduser()))
 
 
 def replay(log: str | Path, out: str | Path | None = None) -> Path:
@@ -19,5 +19,6 @@ def replay(log: str | Path, out: str | Path | None = None) -> Path:
 
     if out is None:
         out = str(log).removesuffix(".gz").removesuffix(".rcg") + ".html"
-    write_replay(Path(log), Path(out))
-    return Path(out)
+    page = Path(out).expanduser()
+    write_replay(Path(log).expanduser(), page)
+    return page

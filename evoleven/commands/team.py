@@ -74,8 +74,10 @@ def export(
     spec: OwnTeam,
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
     modules: Modules = None,
+    as_json: Json = False,
 ) -> None:
     """Write a team to a folder with start and kill scripts, for other match runners."""
     evoleven.export_team(spec, folder, modules=modules or ())
-    start = shlex.quote(str(folder.absolute() / "start"))
-    typer.echo(f"Exported. To play: {start} -h HOST -p PORT")
+    scripts = {name: str(folder.expanduser().absolute() / name) for name in ("start", "kill")}
+    text = f"Exported. To play: {shlex.quote(scripts['start'])} -h HOST -p PORT"
+    typer.echo(json.dumps(scripts) if as_json else text)

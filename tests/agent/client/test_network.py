@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import os
 import random
 import socket
 import subprocess
@@ -202,3 +203,8 @@ def test_the_export_example_never_overwrites(tmp_path, cli):
     subprocess.run([sys.executable, EXAMPLES / "export_team.py"], cwd=tmp_path, check=True)
     assert "there already" in cli("export", "swarm", "my_team", status=1).stderr
     assert evoleven.load_team(tmp_path / "my_team" / "team.json").formation.name == "4-3-3"
+
+
+def test_export_names_its_scripts_in_json(cli):
+    scripts = json.loads(cli("export", "swarm", "my team", "--json").stdout)
+    assert [os.access(scripts[name], os.X_OK) for name in ("start", "kill")] == [True, True]
