@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from deap import base, tools
 
+from agent.team import Team
 from ga.football import league, win_rate
 from ga.football.genome import diversity, genes_of, in_use
 from ga.football.inputs import Inputs
@@ -159,19 +160,16 @@ class Evolution:
         self.last_trial = self.pitch.played
 
     def _hold_trial(self, generation: int) -> None:
-        """A member that beats the whole pool joins it, or wins the league if it is full."""
-        pitch = self.pitch
-        teams = ((member, self.genome.team(member)) for member in self.population)
-        pooled = [getattr(opponent, "tables", None) for opponent in pitch.pool]
-        challenger = next((member for member, team in teams if team.tables not in pooled), None)
-        full = len(pitch.pool) == self.settings.league
-        bar = league.WINNING if full else league.JOINING
-        if challenger and league.beats_all(pitch, challenger, self.form, bar, generation):
-            if full:
-                self.league_winner = challenger.number
-            else:
-                pitch.pool.append(self.genome.team(challenger, f"league-{len(pitch.pool) + 1}"))
-                self.form.append(0.5)
+        """A member that beats the whole pool joins it. Once it is full, the leader has to."""
+        pitch, genome = self.pitch, self.genome
+        pooled = [genes_of(opponent) for opponent in pitch.pool if isinstance(opponent, Team)]
+        challengers = [member for member in self.population if member not in pooled]
+        if len(pitch.pool) == self.settings.league:
+            if challengers and league.proves_better(pitch, challengers[0], self.form, generation):
+                self.league_winner = challengers[0].number
+        elif winner := league.find_winner(pitch, challengers, self.form, generation):
+            pitch.pool.append(genome.team(winner, f"league-{len(pitch.pool) + 1}"))
+            self.form.append(0.5)
         self._select(self.population)
         self.last_trial = pitch.played
 

@@ -3,26 +3,15 @@
 import math
 import random
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
 
 from ga.football.members import Game, Member
 from ga.football.pitch import Pairing, Pitch
 
 FORM_MEMORY = 40  # games
-
-
-class Bar(NamedTuple):
-    """A trial's terms, in standard errors by which wins exceed losses."""
-
-    margin: float
-    batch: int
-    max_games: int
-
-
-# A winning record is enough to join. Proof would take such large steps that the pool would reach
-# the best that a table can do after a few members. The team that ends the league must give proof.
-JOINING = Bar(margin=0, batch=12, max_games=12)
-WINNING = Bar(margin=2.6, batch=32, max_games=512)
+LEGS = 2  # of a tie: one game on each side
+PROOF_MARGIN = 2.6  # standard errors by which wins must exceed losses
+PROOF_BATCH = 32
+PROOF_MAX_GAMES = 512
 
 
 def update_form(form: list[float], games: Iterable[Game]) -> None:
@@ -37,24 +26,44 @@ def draw_opponents(form: Sequence[float], count: int) -> list[int]:
     return random.choices(range(len(form)), [share**3 + 0.001 for share in form], k=count)
 
 
-def beats_all(
-    pitch: Pitch, member: Member, form: Sequence[float], bar: Bar, generation: int
-) -> bool:
-    """Try the hardest opponent first, and stop as soon as the answer is plain."""
-    hardest_first = sorted(range(len(form)), key=lambda opponent: -form[opponent])
-    return all(_beats(pitch, member, opponent, bar, generation) for opponent in hardest_first)
+def find_winner(
+    pitch: Pitch, members: Sequence[Member], form: Sequence[float], generation: int
+) -> Member | None:
+    """The first member that wins a tie on aggregate against every opponent.
+
+    As in the paper, luck counts here. Asking for proof takes such large steps that after a few
+    of them the pool holds the best that a table can do, and nothing can beat it.
+    """
+    for opponent in _hardest_first(form):
+        ties = pitch.play([Pairing(each, opponent, LEGS) for each in members], "trial", generation)
+        for member, games in zip(members, ties, strict=True):
+            member.credit(games)
+        leads = [sum(game.lead for game in games) for games in ties]
+        members = [member for member, lead in zip(members, leads, strict=True) if lead > 0]
+        if not members:
+            return None
+    return members[0]
 
 
-def _beats(pitch: Pitch, member: Member, opponent: int, bar: Bar, generation: int) -> bool:
+def proves_better(pitch: Pitch, member: Member, form: Sequence[float], generation: int) -> bool:
+    """Whether the member beats every opponent beyond luck. It stops as soon as that is plain."""
+    return all(_proves(pitch, member, opponent, generation) for opponent in _hardest_first(form))
+
+
+def _hardest_first(form: Sequence[float]) -> list[int]:
+    return sorted(range(len(form)), key=lambda opponent: -form[opponent])
+
+
+def _proves(pitch: Pitch, member: Member, opponent: int, generation: int) -> bool:
     wins = losses = 0
-    for played in range(bar.batch, bar.max_games + 1, bar.batch):
-        [games] = pitch.play([Pairing(member, opponent, bar.batch)], "trial", generation)
+    for played in range(PROOF_BATCH, PROOF_MAX_GAMES + 1, PROOF_BATCH):
+        [games] = pitch.play([Pairing(member, opponent, PROOF_BATCH)], "trial", generation)
         member.credit(games)
         wins += sum(game.lead > 0 for game in games)
         losses += sum(game.lead < 0 for game in games)
         margin = (wins - losses) / math.sqrt(max(wins + losses, 1))
-        if margin > bar.margin:
+        if margin > PROOF_MARGIN:
             return True
-        if margin < bar.margin * played / bar.max_games:
+        if margin < PROOF_MARGIN * played / PROOF_MAX_GAMES:
             break
     return False
