@@ -15,8 +15,8 @@ def main():
         folder = arguments.out / f"{target}-seed-{arguments.seed}"
         settings = {"win_rate": target, "seed": arguments.seed, "test_games": 400}
         result = evoleven.evolve(folder, resume=True, report=False, **settings).result
-        print(f"asked for {target}%: won {result['win_rate']:.1f}% ({result['matches']} matches)")
-        misses.append(abs(result["win_rate"] - target))
+        print(f"asked for {target}%: won {result['win_rate']:.1%} ({result['matches']} matches)")
+        misses.append(abs(100 * result["win_rate"] - target))
     verdict(max(misses) <= 8)
 
 

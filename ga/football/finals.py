@@ -6,14 +6,11 @@ from typing import Any
 
 from deap import tools
 
-from agent.team import Team
-from arena.contestants import OUTSIDE_PREFIX
-from arena.job import Contestant
 from arena.record import Record
 from ga.football import league
 from ga.football.evolution import Evolution
 from ga.football.members import Game, Member
-from ga.football.pitch import Pairing, Pitch
+from ga.football.pitch import Pairing
 from ga.toolbox import seeded
 
 FINALISTS = 16
@@ -68,8 +65,11 @@ def _race_pairings(
     return [Pairing(member, o, drawn.count(o)) for member in field for o in pool if o in drawn]
 
 
-def measure_champion(pitch: Pitch, champion: Member, games: int, generation: int) -> dict[str, Any]:
+def measure_champion(evolution: Evolution, champion: Member, generation: int) -> dict[str, Any]:
     """The run's result, from games that no selection has seen."""
+    pitch, games = evolution.pitch, evolution.settings.test_games
+    given = evolution.settings.opponents
+    names = [*given, *(f"league-{at + 1}" for at in range(len(given), len(pitch.pool)))]
     matches = pitch.played
     pairings = [Pairing(champion, opponent, games) for opponent in range(len(pitch.pool))]
     by_opponent = pitch.play(pairings, "test", generation)
@@ -82,18 +82,14 @@ def measure_champion(pitch: Pitch, champion: Member, games: int, generation: int
         "failed": pitch.failed,
         "score_name": "Goal difference on fresh seeds",
         "score": fmean(game.lead for game in fresh),
-        "win_rate": 100 * fmean(game.lead > 0 for game in fresh),
+        "win_rate": fmean(game.lead > 0 for game in fresh),
         "training_fitness": champion.mean_fitness,
         "fresh_fitness": fmean(game.fitness for game in fresh),
         "records": [
-            {"opponent": name_of(opponent), **Record.of([g.result for g in played]).as_json()}
-            for opponent, played in zip(pitch.pool, by_opponent, strict=True)
+            {"opponent": name, **Record.of([g.result for g in played]).as_json()}
+            for name, played in zip(names, by_opponent, strict=True)
         ],
         "champion": champion.number,
         "actions": list(champion),
         "visits": pitch.genome.visits(fresh).round(2).tolist(),
     }
-
-
-def name_of(contestant: Contestant) -> str:
-    return contestant.name if isinstance(contestant, Team) else OUTSIDE_PREFIX + contestant.command

@@ -79,13 +79,13 @@ def _effort(groups: Sequence[Group]) -> Section:
 def _luck(groups: Sequence[Group]) -> Section:
     """Selection favours lucky games, so the training score flatters. This shows by how much."""
     figure, [plot] = new_figure(height=3.4)
-    table = [["Group", "In training", "On fresh seeds", "Games won on fresh seeds (%)"]]
+    table = [["Group", "In training", "On fresh seeds", "Share of fresh games won"]]
     for index, group in enumerate(groups):
         results = [run.result for run in group.runs if run.result]
         names = ("training_fitness", "fresh_fitness", "win_rate")
         training, fresh, wins = ([result[name] for result in results] for name in names)
         if results:
-            table.append([group.label, *map(interval_text, (training, fresh, wins), (2, 2, 0))])
+            table.append([group.label, *map(interval_text, (training, fresh, wins))])
             few = len(groups) <= MAX_CURVES
             style: Any = {"color": COLOURS[index * few], "label": literal(group.label) * few}
             plot.scatter(training, fresh, 22, alpha=0.75, linewidths=0, **style)

@@ -76,7 +76,7 @@ def evolve_in(
     champion = choose_champion(evolution, len(logbook) - 1)
     save_team(genome.team(champion), best)
     update(1 - FINALS_SHARE / 4, "testing the champion on fresh seeds")
-    result = measure_champion(pitch, champion, settings.test_games, len(logbook) - 1)
+    result = measure_champion(evolution, champion, len(logbook) - 1)
     table = [final_games[0], *(game.values() for game in final_games)]
     write_atomically(folder.path / "final_matches.csv", csv_text(table))
     if settings.league:

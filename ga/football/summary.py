@@ -29,7 +29,7 @@ def verdicts(run: Run) -> list[str]:
     if result["failed"]:
         lines.append(f"{result['failed']} matches failed and were left out; see matches.csv.")
     target = settings["win_rate"]
-    if target and abs(result["win_rate"] - target) > WIN_RATE_TOLERANCE:
+    if target and abs(100 * result["win_rate"] - target) > WIN_RATE_TOLERANCE:
         lines.append(f"It missed the {target:g}% of wins asked for.")
     if settings["league"] and not result["league_won"]:
         pool = f"{len(result['records'])} of {settings['league']} opponents"

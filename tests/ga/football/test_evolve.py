@@ -139,7 +139,7 @@ def test_resuming_needs_no_opponent_file(evolve, outcome, tmp_path):
     file = tmp_path / "rival.json"
     evoleven.save_team(evoleven.load_team("swarm"), file)
     whole = evolve("whole", opponents=[file, "random"])
-    assert [record["opponent"] for record in whole.result["records"]] == ["swarm", "random"]
+    assert [record["opponent"] for record in whole.result["records"]] == [str(file), "random"]
     evolve(opponents=[file, "random"], generations=1)
     file.unlink()
     assert outcome(evolve(resume=True).path) == outcome(whole.path)
@@ -169,7 +169,7 @@ def test_a_leagues_winners_join_the_pool(evolve):
 def test_a_team_that_wins_too_often_is_made_weaker(evolve):
     options = {"start": "scripted", "opponents": "random", "half_time": 150, "test_games": 16}
     run = evolve(win_rate="5%", offspring=16, generations=6, mutation_rate=1, **options)
-    assert run.result["win_rate"] < 25 < run.logbook[0]["win_rate"]
+    assert 100 * run.result["win_rate"] < 25 < run.logbook[0]["win_rate"]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +194,8 @@ def test_bad_settings_are_refused_before_anything_is_written(evolve, tmp_path, o
 def test_paths_in_a_settings_file_are_relative_to_it(evolve, tmp_path):
     evoleven.save_team(evoleven.load_team("swarm"), tmp_path / "rival.json")
     (tmp_path / "mine.toml").write_text('opponents = ["rival.json"]')
-    assert evolve(config=tmp_path / "mine.toml").result["records"][0]["opponent"] == "swarm"
+    [record] = evolve(config=tmp_path / "mine.toml").result["records"]
+    assert record["opponent"] == str(tmp_path / "rival.json")
 
 
 def test_a_stored_run_still_opens_and_resumes(tmp_path):
