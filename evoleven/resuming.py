@@ -1,5 +1,6 @@
 """What the commands that write a run folder share."""
 
+import os
 import shlex
 import sys
 from collections.abc import Iterator
@@ -7,6 +8,20 @@ from contextlib import contextmanager
 from typing import Any
 
 import typer
+
+from evoleven_base.errors import EvolevenError
+
+# Options that say how or how far to go on, and not what a run is.
+_NOT_DEFINING = {
+    "out",
+    "resume",
+    "workers",
+    "scheduler",
+    "progress",
+    "report",
+    "generations",
+    "runs",
+}
 
 
 def api_options(arguments: dict[str, Any]) -> dict[str, Any]:
@@ -24,6 +39,8 @@ def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None
 
     if chosen_here := "out" not in options:
         options["out"] = default_folder(kind, options["resume"])
+    elif options["resume"] and not options["out"].exists():
+        _allow_fresh_start(options)
     try:
         yield
     except KeyboardInterrupt:
@@ -32,7 +49,14 @@ def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None
         raise typer.Exit(130) from None
     finally:
         if chosen_here and not any(options["out"].iterdir()):
-            options["out"].rmdir()
+            os.removedirs(options["out"])
+
+
+def _allow_fresh_start(options: dict[str, Any]) -> None:
+    """A job that is restarted until it ends gives --resume from the first, with its settings."""
+    if options.keys() <= _NOT_DEFINING:
+        raise EvolevenError(f"{options['out']}: no such folder, so there is no run to resume")
+    print(f"{options['out']} does not exist yet, so a new run starts there.", file=sys.stderr)
 
 
 def _named_again(options: dict[str, Any]) -> Iterator[str]:

@@ -109,13 +109,12 @@ def default_folder(kind: str, resume: bool) -> Path:
         if not (started := list(filter(is_run, numbers))):
             raise EvolevenError(f"no run to resume in {DEFAULT_PARENT}; name its folder with --out")
         return max(started, key=numbers.__getitem__)
-    DEFAULT_PARENT.mkdir(exist_ok=True)
     number = max(numbers.values(), default=0)
     while True:
         path = DEFAULT_PARENT / f"{kind}-{(number := number + 1)}"
         # Making it at once keeps runs that start together apart.
         with suppress(FileExistsError):
-            path.mkdir()
+            path.mkdir(parents=True)
             return path
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+from agent.extension import load_extension
 from agent.team import Team
 from arena.contestants import find_contestant
 from arena.job import Rules, ServerName
@@ -69,7 +70,8 @@ def tournament(
     names = [
         f"{name} #{at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)
     ]
-    contestants = [find_contestant(spec, modules) for spec in specs]
+    loaded = load_extension(modules).modules
+    contestants = [find_contestant(spec, loaded) for spec in specs]
     jobs = round_robin(contestants, games, seed, Rules(server, half_time))
     for job in jobs.values():
         prepare(job)

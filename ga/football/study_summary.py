@@ -83,7 +83,8 @@ def _claims(groups: Sequence[Group]) -> list[Summary]:
         held = bool(mean_band(sign * np.array(values)).low > 0)
         return {"claim": words, "held": held, "evidence": f"{measure}: {interval_text(values)}"}
 
-    quickly = f"change in goal difference by generation {FEW_GENERATIONS}"
+    few = min(FEW_GENERATIONS, len(runs[0].logbook) - 1)
+    quickly = f"change in goal difference by generation {few}"
     winning = sum(np.mean(_scores(cell)) > 0 for cell in cells)
     return [
         claim("Random tables play badly", "goal difference at the start", lead, -1),

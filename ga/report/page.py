@@ -42,6 +42,11 @@ def write_page(
     """Write the page, and each figure into the folder `figures` if there is one."""
     check_destination(path, figure_format)
     drawn = {section.name: section.figure for section in sections if section.figure}
+    saved = {name: figures / f"{name}.{figure_format}" for name in drawn} if figures else {}
+    for file in saved.values():
+        # A PDF names its maker at its end, where the usual check does not look.
+        if not (file.suffix == ".pdf" and file.is_file() and MAKER.encode() in file.read_bytes()):
+            check_replaceable(file)
     images = {name: _rendered(figure, "svg") for name, figure in drawn.items()}
     template = (files("ga.report") / "page.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
@@ -51,11 +56,10 @@ def write_page(
     )
     path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, page)
-    if figures:
-        figures.mkdir(parents=True, exist_ok=True)
-        for name, figure in drawn.items():
-            image = images[name] if figure_format == "svg" else _rendered(figure, figure_format)
-            write_atomically(figures / f"{name}.{figure_format}", image)
+    for name, file in saved.items():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        is_svg = figure_format == "svg"
+        write_atomically(file, images[name] if is_svg else _rendered(drawn[name], figure_format))
 
 
 def check_destination(path: Path, figure_format: str = "svg") -> None:
@@ -68,7 +72,8 @@ def check_destination(path: Path, figure_format: str = "svg") -> None:
 
 def _rendered(figure: Figure, figure_format: str) -> bytes:
     image = io.BytesIO()
-    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(figure_format)
+    undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(figure_format, {})
+    metadata = {"Software" if figure_format == "png" else "Creator": MAKER, **undated}
     with rc_context({"svg.hashsalt": "evoleven", "pdf.fonttype": 42}):
-        figure.savefig(image, format=figure_format, dpi=PNG_DOTS_PER_INCH, metadata=undated)
+        figure.savefig(image, format=figure_format, dpi=PNG_DOTS_PER_INCH, metadata=metadata)
     return image.getvalue()

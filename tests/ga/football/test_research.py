@@ -11,6 +11,8 @@ import evoleven
 from evoleven import EvolevenError
 from ga.football import matches
 from ga.football.study import plan, study_settings
+from ga.report.figures import new_figure
+from ga.report.page import FIGURE_FORMATS, Section, write_page
 from ga.workers import open_workers
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks/evolution"
@@ -110,5 +112,21 @@ def test_a_report_replaces_no_other_file(evolve, tmp_path):
     (tmp_path / "notes.html").write_text("mine")
     with pytest.raises(EvolevenError, match="exists"):
         evoleven.report(evolve(), tmp_path / "notes.html")
+    (tmp_path / "fitness.pdf").write_text("mine")
+    with pytest.raises(EvolevenError, match=r"fitness\.pdf exists"):
+        evoleven.report(tmp_path / "run", figures=tmp_path, figure_format="pdf")
     with pytest.raises(EvolevenError, match="not a run folder"):
         evoleven.report(tmp_path / "missing")
+
+
+@pytest.mark.parametrize("kind", FIGURE_FORMATS)
+def test_a_report_replaces_its_own_figures(tmp_path, kind):
+    for words in "before", "after":
+        section = Section("plot", words, figure=new_figure()[0])
+        write_page(tmp_path / "page.html", words, [section], tmp_path, kind)
+    assert "after" in (tmp_path / "page.html").read_text() and (tmp_path / f"plot.{kind}").exists()
+
+
+def test_resuming_a_mistyped_folder_starts_nothing(cli, tmp_path):
+    assert "no run to resume" in cli("evolve", "--resume", "--out", "typo", status=1).stderr
+    assert not list(tmp_path.iterdir())
