@@ -21,6 +21,7 @@ from agent.table import ACTION_NAMES, FEATURES, Feature
 from agent.team import Team, UserModule
 from evoleven_base.errors import EvolevenError
 from evoleven_base.files import read_text
+from evoleven_base.paths import user_path
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 ModuleSpec = str | Path | UserModule
@@ -106,7 +107,7 @@ def read_module(spec: ModuleSpec) -> UserModule:
     """The file's text, not yet run."""
     if isinstance(spec, UserModule):
         return spec
-    path = Path(spec).expanduser().resolve()
+    path = user_path(spec).resolve()
     return UserModule(str(path), read_text(path))
 
 

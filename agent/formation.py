@@ -13,6 +13,7 @@ from agent.pitch import HALF_LENGTH, HALF_WIDTH, PITCH_MARGIN, TEAM_SIZE
 from agent.table import ROLES
 from evoleven_base.errors import EvolevenError, suggestion
 from evoleven_base.files import parse_json, read_text, validated
+from evoleven_base.paths import user_path
 
 FORMAT = "evoleven-formation"
 VERSION = 1
@@ -98,7 +99,7 @@ def load_formation(source: str | Path) -> Formation:
     """A built-in formation by its name, or a file in our form, HELIOS base's or agent2d's."""
     if isinstance(source, str) and source in BUILTIN_FORMATIONS:
         return _builtin_formation(source)
-    path = Path(source)
+    path = user_path(source)
     if isinstance(source, str) and not (path.suffix or path.parent.name or path.exists()):
         hint = suggestion(source, BUILTIN_FORMATIONS)
         raise EvolevenError(f"no formation or file is called {source!r}; {hint}")

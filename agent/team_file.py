@@ -23,6 +23,7 @@ from agent.table import ACTION_NAMES, FEATURES, ROLES, Feature, situations
 from agent.team import MAX_CELLS, Settings, Table, Team
 from evoleven_base.errors import EvolevenError, suggestion
 from evoleven_base.files import read_json, validated, write_atomically
+from evoleven_base.paths import user_path
 
 FORMAT = "evoleven-team"
 VERSION = 1
@@ -53,7 +54,7 @@ def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Te
         return builtin_team(spec)
     if isinstance(spec, str) and spec.startswith("exec:"):
         raise EvolevenError(f"{spec!r} is an outside team; give a built-in name or a team file")
-    path = Path(spec).expanduser()
+    path = user_path(spec)
     if path.is_dir():
         path /= "best.json"
     elif not path.exists() and not path.suffix and len(path.parts) < 2:
@@ -64,7 +65,7 @@ def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Te
 
 def save_team(team: Team, path: str | Path) -> None:
     """Write the team to `path`, replacing whatever is there."""
-    write_atomically(Path(path).expanduser(), _laid_out(team_to_json(team)) + "\n")
+    write_atomically(user_path(path), _laid_out(team_to_json(team)) + "\n")
 
 
 def _laid_out(value: Any, indent: str = "") -> str:

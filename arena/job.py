@@ -2,8 +2,6 @@
 
 import re
 from dataclasses import dataclass, field
-from itertools import chain
-from itertools import count as counting
 from pathlib import Path
 from typing import Literal, NamedTuple, get_args
 
@@ -12,6 +10,7 @@ from numpy.typing import NDArray
 
 from agent.team import Team
 from evoleven_base.errors import EvolevenError
+from evoleven_base.paths import unused_path
 from evoleven_base.seeds import derive_seed
 
 MAX_HALF_TIME = 3600
@@ -73,9 +72,7 @@ class MatchJob:
         pair = (self.team, self.opponent) if fixture.left else (self.opponent, self.team)
         names = [each.name if isinstance(each, Team) else "outside" for each in pair]
         stem = "-vs-".join(re.sub(r"\W+", "_", name)[:30] for name in names) + f"-{fixture.seed}"
-        copies = chain([""], (f"-{copy}" for copy in counting(2)))
-        paths = (self.log_folder / f"{stem}{copy}.rcg" for copy in copies)
-        return next(path for path in paths if not path.exists())
+        return unused_path(self.log_folder / f"{stem}.rcg")
 
 
 class SideStats(NamedTuple):

@@ -4,6 +4,7 @@ from agent.hooks import hooks_for
 from agent.team import Team
 from arena.embedded import EmbeddedMatch, compile_loop
 from arena.job import Fixture, MatchJob, MatchResult, Outcome
+from evoleven_base.errors import EvolevenError
 
 ATTEMPTS = 3
 
@@ -23,7 +24,12 @@ def prepare(job: MatchJob) -> None:
 
 def play_job(job: MatchJob) -> list[Outcome]:
     if job.log_folder:
-        job.log_folder.mkdir(parents=True, exist_ok=True)
+        try:
+            job.log_folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise EvolevenError(
+                f"cannot make the folder {job.log_folder}: {error.strerror}"
+            ) from None
     return [_play(job, fixture) for fixture in job.fixtures]
 
 

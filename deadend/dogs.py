@@ -3,7 +3,6 @@
 import json
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
@@ -15,6 +14,7 @@ from deadend.stage import Stage
 from deadend.state import MAX_DOGS
 from evoleven_base.errors import EvolevenError
 from evoleven_base.files import read_json, validated, write_atomically
+from evoleven_base.paths import user_path
 from ga.runs import is_run
 from ga.settings import Settings
 from ga.toolbox import seeded
@@ -70,7 +70,7 @@ class Dogs(Settings):
         stage = json.dumps(self.stage.model_dump())
         genomes = ",\n    ".join(map(json.dumps, self.genomes))
         members = [f'"format": {FORMAT}', f'"stage": {stage}', f'"genomes": [\n    {genomes}\n  ]']
-        write_atomically(Path(path).expanduser(), "{\n  " + ",\n  ".join(members) + "\n}\n")
+        write_atomically(user_path(path), "{\n  " + ",\n  ".join(members) + "\n}\n")
 
 
 # What users may name: dogs, a dogs file, a run folder, "followers" or "untrained".
@@ -81,7 +81,7 @@ AnyDogs = Dogs | str
 
 def load_dogs(path: str | os.PathLike[str]) -> Dogs:
     """The dogs in a dogs file, or the result of the run in a folder."""
-    path = Path(path).expanduser()
+    path = user_path(path)
     file = path / "best.json" if is_run(path) else path
     return validated(Dogs, read_json(file), file)
 
@@ -91,7 +91,7 @@ def find_dogs(source: DogsSource) -> AnyDogs:
         return source
     if isinstance(source, str) and source.lower() in (FOLLOWERS, UNTRAINED):
         return source.lower()
-    if not Path(source).expanduser().exists():
+    if not user_path(source).exists():
         raise EvolevenError(f"{source}: no such file; give a dogs file, followers or untrained")
     return load_dogs(source)
 

@@ -1,6 +1,5 @@
 """Which dogs a person meets, and the file in which they are kept from one sitting to the next."""
 
-from itertools import count
 from pathlib import Path
 
 from pydantic import Field
@@ -31,7 +30,3 @@ def dogs_to_meet(dogs: DogsSource | None, save: Path | None) -> AnyDogs | None:
     if found is not None and found != saved:
         raise EvolevenError(f"{save} holds other dogs; save to a new file, or go on with those")
     return saved
-
-
-def new_save_file() -> Path:
-    return next(path for number in count(1) if not (path := Path(f"dogs-{number}.json")).exists())

@@ -16,6 +16,7 @@ from deadend.offline import Training, newly_trained
 from deadend.online import Adaptation
 from deadend.runs import Learnt, Place
 from evoleven_base.errors import EvolevenError
+from evoleven_base.paths import unused_path, user_path
 from ga.runs import recorded_settings
 from ga.settings import load_settings
 
@@ -122,13 +123,13 @@ def play(
     chosen = load_settings(saved_game.PlaySettings, settings, _path(config), own_settings(found))
     # Only dogs that trained against the random player have learnt to hunt all over the stage.
     game = Game(found or newly_trained(chosen, "rm"), stage=chosen.stage, seed=chosen.seed)
-    slot = (_path(save) or saved_game.new_save_file()) if learn and found != FOLLOWERS else None
+    slot = (_path(save) or unused_path(Path("dogs.json"))) if learn and found != FOLLOWERS else None
     Window(game, chosen, slot).run()
     return game, slot if slot and slot.exists() else None
 
 
 def _path(location: Location) -> Path | None:
-    return Path(location).expanduser() if location else None
+    return user_path(location) if location else None
 
 
 def _recorded(place: Place, kind: str) -> dict[str, Any]:

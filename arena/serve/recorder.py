@@ -2,7 +2,6 @@
 
 import re
 import time
-from itertools import count
 from pathlib import Path
 
 from agent.modes import Mode
@@ -10,11 +9,7 @@ from agent.pitch import LEFT, RIGHT
 from arena.logs.writer import LogWriter
 from arena.serve.stadium import VERSIONS, Stadium
 from evoleven_base.errors import EvolevenError
-
-
-def _unused(folder: Path, stem: str) -> Path:
-    paths = (folder / f"{stem}{f'-{number}' * (number > 1)}.rcg" for number in count(1))
-    return next(path for path in paths if not path.exists())
+from evoleven_base.paths import unused_path, user_path
 
 
 class Recorder:
@@ -26,7 +21,7 @@ class Recorder:
         self._played = False
         self.path: Path | None = None
         if self._options.game_logging:
-            self._open(self._options.game_log_dir.expanduser())
+            self._open(user_path(self._options.game_log_dir))
 
     def _open(self, folder: Path) -> None:
         options = self._options
@@ -34,9 +29,8 @@ class Recorder:
             folder.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise EvolevenError(f"cannot keep logs in {folder}: {error.strerror}") from None
-        self.path = _unused(
-            folder, options.game_log_fixed_name if options.game_log_fixed else "incomplete"
-        )
+        stem = options.game_log_fixed_name if options.game_log_fixed else "incomplete"
+        self.path = unused_path(folder / f"{stem}.rcg")
         self._writer = LogWriter(self.path, self._names(), self._stadium.parameters(max(VERSIONS)))
 
     def _names(self) -> list[str]:
@@ -56,7 +50,7 @@ class Recorder:
             self.path.unlink()
             self.path = None
         elif not self._options.game_log_fixed:
-            self.path = self.path.rename(_unused(self.path.parent, self._stem()))
+            self.path = self.path.rename(unused_path(self.path.with_name(f"{self._stem()}.rcg")))
 
     def _stem(self) -> str:
         options, game = self._options, self._stadium.game

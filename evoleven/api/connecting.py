@@ -7,6 +7,7 @@ from agent import export
 from agent.client import PlainTeam, PlayerFunction, TeamReport, play_team, prepare, run
 from agent.team import Team
 from agent.team_file import load_team
+from evoleven_base.paths import user_path
 
 __all__ = ["PlainTeam", "TeamReport", "connect", "export_team"]
 
@@ -38,4 +39,4 @@ def export_team(
     """Write the team, its modules, and `start` and `kill` scripts into a new folder."""
     loaded = load_team(team, modules)
     prepare(loaded)  # now, since a match runner will not wait for a compiler
-    export.export_team(loaded, Path(folder).expanduser())
+    export.export_team(loaded, user_path(folder))

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from agent.formation import Formation, load_formation
+from evoleven_base.paths import user_path
 
 __all__ = ["Formation", "draw_formation", "load_formation"]
 
@@ -13,6 +14,6 @@ def draw_formation(formation: Formation | str | Path, out: str | Path) -> Path:
 
     if not isinstance(formation, Formation):
         formation = load_formation(formation)
-    picture = Path(out).expanduser()
+    picture = user_path(out)
     formation_picture.draw_formation(formation, picture)
     return picture

@@ -4,13 +4,14 @@ from pathlib import Path
 
 from arena.logs.reader import read_log
 from arena.logs.stats import LogStats, TeamStats, log_stats
+from evoleven_base.paths import user_path
 
 __all__ = ["LogStats", "TeamStats", "replay", "stats"]
 
 
 def stats(log: str | Path) -> LogStats:
     """The statistics of an .rcg log, plain or gzip, as far as it goes."""
-    return log_stats(read_log(Path(log).expanduser()))
+    return log_stats(read_log(user_path(log)))
 
 
 def replay(log: str | Path, out: str | Path | None = None) -> Path:
@@ -19,6 +20,6 @@ def replay(log: str | Path, out: str | Path | None = None) -> Path:
 
     if out is None:
         out = str(log).removesuffix(".gz").removesuffix(".rcg") + ".html"
-    page = Path(out).expanduser()
-    write_replay(Path(log).expanduser(), page)
+    page = user_path(out)
+    write_replay(user_path(log), page)
     return page

@@ -3,12 +3,14 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from agent.extension import load_extension
 from agent.team import Team
 from arena.contestants import find_contestant
 from arena.job import MatchJob, MatchResult, Rules, ServerName, SideStats, VoidMatch, fixtures
 from arena.play import prepare
 from arena.record import Series
 from evoleven_base.errors import EvolevenError
+from evoleven_base.paths import user_path
 from ga.football.matches import play_each
 from ga.progress import show_progress
 from ga.workers import available_cores, open_workers
@@ -38,13 +40,13 @@ def match(
     """
     if not 1 <= games <= MAX_GAMES:
         raise EvolevenError(f"a match has 1 to {MAX_GAMES} games, not {games}")
-    modules = list(modules)
+    loaded = load_extension(modules).modules
     job = MatchJob(
-        find_contestant(team, modules),
-        find_contestant(opponent, modules),
+        find_contestant(team, loaded),
+        find_contestant(opponent, loaded),
         fixtures(games, seed, "match"),
         Rules(server, half_time),
-        Path(log).expanduser().absolute() if log else None,
+        user_path(log).absolute() if log else None,
     )
     prepare(job)
     if scheduler is None:

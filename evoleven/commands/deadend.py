@@ -141,7 +141,8 @@ def play(
         str | None, Option(help=DOGS_HELP, show_default="those in --save, or new ones")
     ] = None,
     save: Annotated[
-        Path | None, Option(help="Where the dogs are kept.", show_default="a new dogs-N.json")
+        Path | None,
+        Option(help="Where the dogs are kept.", show_default="dogs.json, if that is free"),
     ] = None,
     band: Annotated[
         str | None, Option(metavar="LOW-HIGH", help=BAND_HELP, show_default="40-60")

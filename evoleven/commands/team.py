@@ -10,6 +10,7 @@ import typer
 import evoleven
 from evoleven.options import Json, Modules
 from evoleven_base.errors import EvolevenError
+from evoleven_base.paths import user_path
 
 if TYPE_CHECKING:
     from agent.client import TeamReport
@@ -78,6 +79,6 @@ def export(
 ) -> None:
     """Write a team to a folder with start and kill scripts, for other match runners."""
     evoleven.export_team(spec, folder, modules=modules or ())
-    scripts = {name: str(folder.expanduser().absolute() / name) for name in ("start", "kill")}
+    scripts = {name: str(user_path(folder).absolute() / name) for name in ("start", "kill")}
     text = f"Exported. To play: {shlex.quote(scripts['start'])} -h HOST -p PORT"
     typer.echo(json.dumps(scripts) if as_json else text)

@@ -98,7 +98,7 @@ def test_the_dogs_learn_and_can_be_saved_and_loaded(window):
 
 
 def test_leaving_saves_to_a_new_file(tmp_path):
-    (tmp_path / "dogs-1.json").write_text("mine")
+    (tmp_path / "dogs.json").write_text("mine")
     deadend.evaluate(SAMPLE, games=1)
     pygame.display.init()
     press(pygame.K_UP)
@@ -106,7 +106,7 @@ def test_leaving_saves_to_a_new_file(tmp_path):
     game, saved = deadend.play(SAMPLE, stage={"step_limit": 1, "shortest_life": 0})
     assert (game.wins, saved.name) == (1, "dogs-2.json")
     assert len(deadend.load_dogs(saved).genomes) == 8
-    assert (tmp_path / "dogs-1.json").read_text() == "mine"
+    assert (tmp_path / "dogs.json").read_text() == "mine"
 
 
 def test_other_dogs_never_overwrite_a_save_file(tmp_path):

@@ -32,6 +32,9 @@ def test_playing_again_keeps_the_earlier_log(tmp_path):
     [
         (("scriptd", "swarm"), "scripted"),
         (("scripted", "exec:./start.sh"), "{port}"),
+        (("~no-such-user/team.json", "swarm"), "team.json"),
+        (("scripted", "swarm", "--module", "missing.py"), "missing.py"),
+        (("scripted", "swarm", "--log", __file__), "cannot make the folder"),
         (("scripted", "swarm", "--games", 0), "1 to 100000 games"),
         (("scripted", "swarm", "--half-time", -3), "a half lasts"),
     ],
