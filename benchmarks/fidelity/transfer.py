@@ -21,7 +21,7 @@ from evoleven_base.files import write_atomically
 
 EMBEDDED_GAMES = 400
 _SHARES_REDRAWN = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7)
-_GENERATIONS = (1, 3, 8, 20)
+_GENERATIONS = (1, 6, 16, 64)
 TOLERATED_GOALS = 0.5
 TOLERATED_SHARE = 0.2
 
@@ -38,9 +38,7 @@ def _degraded(team: Team, share: float) -> Team:
 def _evolved(folder: Path, generations: int) -> Team:
     out = folder / f"evolved-{generations}"
     if not (out / "best.json").exists():
-        evoleven.evolve(
-            out=out, report=False, seed=generations, generations=generations, resume=out.exists()
-        )
+        evoleven.evolve(out=out, report=False, generations=generations, resume=out.exists())
     return replace(evoleven.load_team(out / "best.json"), name=out.name)
 
 
