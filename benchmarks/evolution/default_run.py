@@ -31,7 +31,7 @@ def memory_of(process):
     return 0
 
 
-def measure(folder, seed, on_dask):
+def measure(folder, seed, on_dask, generations):
     shutil.rmtree(folder, ignore_errors=True)
     times = folder.with_suffix(".times").resolve()
     times.write_text("")
@@ -39,6 +39,7 @@ def measure(folder, seed, on_dask):
     with dask_cluster(WORKERS, TIMED) if on_dask else nullcontext((None, [])) as (address, cluster):
         where = ["--scheduler", address] if on_dask else ["--workers", str(WORKERS)]
         command = [sys.executable, "-P", TIMED, "evolve", "--json", "--seed", str(seed), *where]
+        command += ["--generations", str(generations)] if generations else []
         start, before, memory = time.perf_counter(), sum(os.times()[2:4]) + cpu_seconds(cluster), 0
         process = psutil.Popen([*command, "--out", folder], stdout=subprocess.PIPE)
         while process.poll() is None:
@@ -57,6 +58,7 @@ def main():
     options = parser(__doc__, "default")
     options.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
     options.add_argument("--dask", action="store_true", help="use a loopback Dask cluster")
+    options.add_argument("--generations", type=int, help="a shorter run has more overhead")
     arguments = options.parse_args()
     arguments.out.mkdir(parents=True, exist_ok=True)
     compiling = [*EVOLEVEN, "match", "scripted", "random", "--games", "1"]
@@ -64,9 +66,13 @@ def main():
     holds = True
     for seed in arguments.seeds:
         folder = arguments.out / f"{'dask' if arguments.dask else 'local'}-{seed}"
+        if arguments.generations:
+            folder = folder.with_name(f"{folder.name}-for-{arguments.generations}")
         saved = folder.with_suffix(".json")
         if not saved.exists():
-            saved.write_text(json.dumps(measure(folder, seed, arguments.dask)))
+            saved.write_text(
+                json.dumps(measure(folder, seed, arguments.dask, arguments.generations))
+            )
         it = json.loads(saved.read_text())
         [record] = it["result"]["records"]
         low, high = record["goal_difference_interval"]
