@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+from evoleven_base.paths import user_path
 from ga.football.request import evolve_settings
 from ga.football.run import compile_for, evolve_in, load_inputs, write_pages
 from ga.football.settings import KIND
@@ -29,7 +30,7 @@ def evolve(
     `settings` are those of docs/evolution.md, such as `opponents`, `seed` and `generations`, and
     override the TOML file `config`. The champion is `load_team(run.path)`.
     """
-    path = Path(out).expanduser() if out else default_folder(KIND, resume)
+    path = user_path(out) if out else default_folder(KIND, resume)
     recorded = recorded_settings(path, KIND) if resume else {}
     chosen, teams = evolve_settings(settings, Path(config) if config else None, recorded)
     inputs = load_inputs(path, chosen, resume, teams)

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from evoleven_base.errors import EvolevenError
+from evoleven_base.paths import user_path
 from ga import runs
 from ga.runs import Run
 
@@ -15,7 +16,7 @@ RunSpec = str | Path | Run
 
 def load_run(folder: str | Path) -> Run:
     """A run's settings, DEAP logbook and result, as far as they have been saved."""
-    return runs.load_run(Path(folder).expanduser())
+    return runs.load_run(user_path(folder))
 
 
 def report(
@@ -41,7 +42,7 @@ def report(
         raise EvolevenError("there is no run to report on")
     if len(kinds := sorted({run.kind for run in found})) > 1:
         raise EvolevenError(f"runs of different kinds cannot share a report: {', '.join(kinds)}")
-    page = Path(out or (found[0].path if len(found) == 1 else Path()) / "report.html").expanduser()
+    page = user_path(out or (found[0].path if len(found) == 1 else Path()) / "report.html")
     sections = partial(football_sections, page=page) if kinds == [KIND] else logbook_sections
     write_report(found, page, sections, Path(figures) if figures else None, figure_format)
     return page
@@ -50,6 +51,6 @@ def report(
 def _runs_in(spec: RunSpec) -> list[Run]:
     if isinstance(spec, Run):
         return [spec]
-    path = Path(spec).expanduser()
+    path = user_path(spec)
     inner = [folder for folder in sorted(path.glob("[!.]*")) if runs.is_run(folder)]
     return [run for folder in inner for run in _runs_in(folder)] or [runs.load_run(path)]

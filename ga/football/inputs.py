@@ -15,6 +15,7 @@ from agent.team_file import load_team, team_from_json, team_to_json
 from arena.contestants import find_contestant
 from arena.job import Contestant
 from evoleven_base.errors import EvolevenError
+from evoleven_base.paths import user_path
 from ga.football.genome import Genome
 from ga.football.settings import KIND, EvolveSettings
 from ga.runs import is_run, load_run
@@ -82,7 +83,7 @@ def _starting_teams(
     first = given.get(settings.start) or load_team(settings.start, extension.modules)
     if settings.cells and (FEATURES[-1] in first.features) != (settings.cells == 144):
         raise EvolevenError(f"{settings.start} does not have the {settings.cells} cells asked for")
-    path = Path(settings.start).expanduser()
+    path = user_path(settings.start)
     if not is_run(path) or (run := load_run(path)).kind != KIND or not run.checkpoint.state:
         return [first]
     state = run.checkpoint.state

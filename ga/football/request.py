@@ -9,6 +9,7 @@ from agent.team import Team
 from arena.contestants import OUTSIDE_PREFIX
 from evoleven_base.errors import EvolevenError
 from evoleven_base.files import validated
+from evoleven_base.paths import user_path
 from ga.football.settings import EvolveSettings
 from ga.settings import merged, read_toml, source_of
 
@@ -35,7 +36,7 @@ def requested(
     given = merged(in_file, {name: plain(it) for name, it in flags.items() if it is not None})
     if isinstance(modules := given.get("modules"), str | list):
         listed = [modules] if isinstance(modules, str) else modules
-        given["modules"] = [str(Path(str(each)).expanduser().resolve()) for each in listed]
+        given["modules"] = [str(user_path(str(each)).resolve()) for each in listed]
     return given, teams
 
 
