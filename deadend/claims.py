@@ -12,7 +12,8 @@ import numpy as np
 from scipy.special import stdtrit
 
 from deadend.dogs import FOLLOWERS, UNTRAINED
-from deadend.experiments import INTEREST, PERFORMANCE, QUICK_GAMES, Cell, Findings, Floats
+from deadend.experiments import QUICK_GAMES
+from deadend.findings import INTEREST, PERFORMANCE, Cell, Findings, Floats
 from deadend.simulator import PLAYERS
 from ga.report.groups import CONFIDENCE, mean_band
 

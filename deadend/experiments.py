@@ -1,19 +1,18 @@
 """The experiments behind Tables I and II and Figure 3 of Yannakakis and Hallam (2004)."""
 
 import math
-from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
 from itertools import product
-from typing import Any, NamedTuple
+from operator import call
+from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field
 
 from deadend.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
 from deadend.evaluation import trial
+from deadend.findings import Course, Findings, Floats
 from deadend.game import Game
 from deadend.genomes import Learning
 from deadend.offline import newly_trained
@@ -22,16 +21,9 @@ from deadend.simulator import PLAYERS, Team
 from deadend.stage import Stage
 from evoleven_base.seeds import derive_seed
 from ga.loop import run_generations
+from ga.progress import Update
 from ga.settings import Settings
 from ga.workers import Workers
-
-Floats = NDArray[np.float64]
-# A row and a column of a table: the dogs, and the player they face. Trained dogs go by the name
-# of the player that they were trained against.
-Cell = tuple[str, str]
-
-# The columns of a sample, which has a row for each run.
-PERFORMANCE, INTEREST, SURVIVAL = range(3)
 
 QUICK_GAMES = 500
 UNTRAINED_IN_A_JOB = 50
@@ -47,36 +39,6 @@ class Reproduction(Settings):
     untrained_teams: int = Field(default=200, ge=2, le=100_000)
     generations: int = Field(default=300, ge=1, le=1_000_000)
     steps: int = Field(default=125_000, ge=1, le=10_000_000)
-
-
-class Course(NamedTuple):
-    """One run of the on-line rule, at each of its measurements."""
-
-    games: Floats
-    interest: Floats
-    teams: list[Team]
-
-
-def _samples() -> dict[Cell, list[Any]]:
-    return defaultdict(list)
-
-
-@dataclass
-class Findings:
-    """Every sample is from fresh games. `best` is at the peak of the runs' mean curve."""
-
-    offline: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    early: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    best: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    final: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    courses: dict[Cell, list[Course]] = field(default_factory=_samples)
-    habits: list[str] = field(default_factory=list)
-
-    def peak(self, cell: Cell) -> tuple[int, float]:
-        """Which measurement after the start has the highest mean interest, and that mean."""
-        means = np.mean([course.interest for course in self.courses[cell]], axis=0)
-        index = 1 + int(means[1:].argmax())
-        return index, float(means[index])
 
 
 def _trial(settings: Reproduction, team: Team | None, player: str, *identity: int | str) -> Floats:
@@ -131,26 +93,36 @@ def _try_baseline(settings: Reproduction, dogs: str, runs: range) -> Findings:
     return found
 
 
-def _do(job: Callable[[], Findings]) -> Findings:
-    return job()
+def _experiments(settings: Reproduction) -> dict[str, Callable[[], Findings]]:
+    """By names that say all that sets them apart, so that more runs reuse the earlier ones."""
+    runs, untrained = range(settings.runs), range(settings.untrained_teams)
+    jobs: dict[str, Callable[[], Findings]] = {
+        f"{trainer}-{run + 1}": partial(_train_and_adapt, settings, trainer, run)
+        for trainer, run in product(PLAYERS, runs)
+    }
+    shares = [untrained[at : at + UNTRAINED_IN_A_JOB] for at in untrained[::UNTRAINED_IN_A_JOB]]
+    for dogs, share in [(FOLLOWERS, runs), *product([UNTRAINED], shares)]:
+        jobs[f"{dogs}-{share.start + 1}-{share.stop}"] = partial(
+            _try_baseline, settings, dogs, share
+        )
+    return jobs
 
 
 def run_experiments(
-    settings: Reproduction, workers: Workers, on_progress: Callable[[float, str], None]
+    settings: Reproduction, workers: Workers, update: Update, store: Path | None = None
 ) -> Findings:
-    runs, untrained = range(settings.runs), range(settings.untrained_teams)
-    jobs = [partial(_train_and_adapt, settings, *job) for job in product(PLAYERS, runs)]
-    jobs.append(partial(_try_baseline, settings, FOLLOWERS, runs))
-    for first in untrained[::UNTRAINED_IN_A_JOB]:
-        share = untrained[first : first + UNTRAINED_IN_A_JOB]
-        jobs.append(partial(_try_baseline, settings, UNTRAINED, share))
+    """With a `store`, each experiment is kept in that folder, and those there are not run again."""
+    jobs = _experiments(settings)
+    files = {name: store / f"{name}.npz" for name in jobs} if store else {}
+    kept = {name: Findings.load(file) for name, file in files.items() if file.exists()}
+    fresh = workers.map(call, [job for name, job in jobs.items() if name not in kept])
     found = Findings()
-    for done, part in enumerate(workers.map(_do, jobs), 1):
-        found.habits += part.habits
-        for name in ("offline", "early", "final", "courses"):
-            for cell, values in getattr(part, name).items():
-                getattr(found, name)[cell] += values
-        on_progress(done / len(jobs), f"{done} of {len(jobs)} experiments")
+    for done, name in enumerate(jobs, 1):
+        found.add(part := kept.get(name) or next(fresh))
+        if store and name not in kept:
+            store.mkdir(exist_ok=True)
+            part.save(files[name])
+        update(done / len(jobs), f"{done} of {len(jobs)} experiments")
     # A maximum of noisy scores flatters, so the teams at the peak play again.
     for cell, courses in found.courses.items():
         index, _ = found.peak(cell)

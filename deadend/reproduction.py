@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 
 from deadend.claims import CELLS, judge_claims
 from deadend.dogs import FOLLOWERS, UNTRAINED
-from deadend.experiments import Cell, Findings, Floats, Reproduction, run_experiments
+from deadend.experiments import Reproduction, run_experiments
+from deadend.findings import Cell, Findings, Floats
 from deadend.runs import REPRODUCTION, Place
 from deadend.simulator import PLAYERS
 from evoleven_base.files import write_atomically
@@ -132,9 +133,15 @@ def _plain(samples: dict[Cell, list[Floats]], printed: PaperTable | None) -> lis
 
 def reproduce(settings: Reproduction, place: Place) -> dict[str, Any]:
     """The tables and verdicts as plain data, and as `text`. A folder also gets them as a page."""
-    with place.open_workers(True) as workers, place.folder(REPRODUCTION, settings) as folder:
+    with (
+        place.open_workers(True) as workers,
+        place.folder(REPRODUCTION, settings, ["runs"]) as folder,
+    ):
+        if folder:
+            (folder.path / "result.json").unlink(missing_ok=True)
+        store = folder.path / "experiments" if folder else None
         with show_progress(place.progress) as update:
-            found = run_experiments(settings, workers, update)
+            found = run_experiments(settings, workers, update, store)
         tables = {
             "table1": _plain(found.offline, TABLE_I),
             "table2": _plain(found.best, TABLE_II),

@@ -1,7 +1,9 @@
 """Dead End: a predator/prey game whose dogs learn to be interesting.
 
 `Game` and `Learner` are for a game's own loop, and the functions are the `evoleven deadend`
-commands. Their `settings` are those of docs/deadend.md, and override the TOML file `config`.
+commands. Their `settings` are those of docs/deadend-rules.md, and override the TOML file `config`.
+The `options` of a run are its settings, and `config`, `resume`, `workers`, `scheduler` and
+`progress` as in `evoleven.evolve`.
 """
 
 from pathlib import Path
@@ -16,9 +18,9 @@ from deadend.offline import Training, newly_trained
 from deadend.online import Adaptation
 from deadend.runs import Learnt, Place
 from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import unused_path, user_path
+from evoleven_base.paths import optional_path, unused_path
 from ga.runs import recorded_settings
-from ga.settings import load_settings
+from ga.settings import Model, load_settings
 
 __all__ = [
     "Dogs",
@@ -38,38 +40,16 @@ __all__ = [
 Location = str | Path | None
 
 
-def train(
-    out: Location = None,
-    *,
-    config: Location = None,
-    resume: bool = False,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
-    **settings: Any,
-) -> Learnt:
+def train(out: Location = None, **options: Any) -> Learnt:
     """Train dogs off-line to kill, as the paper does. With `out`, keep the run in that folder."""
-    place = Place(_path(out), resume, workers, scheduler, progress)
-    recorded = _recorded(place, runs.TRAINING)
-    return runs.train(load_settings(Training, settings, _path(config), recorded), place)
+    return runs.train(*_run_request(Training, runs.TRAINING, out, {}, **options))
 
 
-def adapt(
-    dogs: DogsSource | None = None,
-    out: Location = None,
-    *,
-    config: Location = None,
-    resume: bool = False,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
-    **settings: Any,
-) -> Learnt:
+def adapt(dogs: DogsSource | None = None, out: Location = None, **options: Any) -> Learnt:
     """Let dogs learn on-line against computer players. Without `dogs`, some are trained first."""
-    place = Place(_path(out), resume, workers, scheduler, progress)
     found = None if dogs is None else find_dogs(dogs)
-    recorded = _recorded(place, runs.ADAPTATION) or own_settings(found)
-    return runs.adapt(load_settings(Adaptation, settings, _path(config), recorded), found, place)
+    chosen, place = _run_request(Adaptation, runs.ADAPTATION, out, own_settings(found), **options)
+    return runs.adapt(chosen, found, place)
 
 
 def evaluate(
@@ -83,8 +63,10 @@ def evaluate(
 ) -> Score:
     """Score dogs on fresh games, and with `animation` also save a few games as a GIF."""
     found = find_dogs(dogs)
-    chosen = load_settings(evaluation.Evaluation, settings, _path(config), own_settings(found))
-    if film := _path(animation):
+    chosen = load_settings(
+        evaluation.Evaluation, settings, optional_path(config), own_settings(found)
+    )
+    if film := optional_path(animation):
         from deadend.animation import save_animation
 
         save_animation(film, found, chosen, animated_games)
@@ -92,20 +74,12 @@ def evaluate(
         return evaluation.evaluate(found, chosen, executor)
 
 
-def reproduce(
-    out: Location = None,
-    *,
-    config: Location = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    progress: bool = False,
-    **settings: Any,
-) -> dict[str, Any]:
+def reproduce(out: Location = None, **options: Any) -> dict[str, Any]:
     """Run the paper's experiments. With `out`, write the tables, figure and verdicts there."""
     from deadend import reproduction
 
-    chosen = load_settings(reproduction.Reproduction, settings, _path(config))
-    return reproduction.reproduce(chosen, Place(_path(out), False, workers, scheduler, progress))
+    request = _run_request(reproduction.Reproduction, runs.REPRODUCTION, out, {}, **options)
+    return reproduction.reproduce(*request)
 
 
 def play(
@@ -119,22 +93,36 @@ def play(
     """Open the window. Returns the game as the person left it, and the file of saved dogs."""
     from deadend.window import Window
 
-    found = saved_game.dogs_to_meet(dogs, _path(save))
-    chosen = load_settings(saved_game.PlaySettings, settings, _path(config), own_settings(found))
+    file = optional_path(save)
+    found = saved_game.dogs_to_meet(dogs, file)
+    chosen = load_settings(
+        saved_game.PlaySettings, settings, optional_path(config), own_settings(found)
+    )
     # Only dogs that trained against the random player have learnt to hunt all over the stage.
     game = Game(found or newly_trained(chosen, "rm"), stage=chosen.stage, seed=chosen.seed)
-    slot = (_path(save) or unused_path(Path("dogs.json"))) if learn and found != FOLLOWERS else None
+    slot = (file or unused_path(Path("dogs.json"))) if learn and found != FOLLOWERS else None
     Window(game, chosen, slot).run()
     return game, slot if slot and slot.exists() else None
 
 
-def _path(location: Location) -> Path | None:
-    return user_path(location) if location else None
-
-
-def _recorded(place: Place, kind: str) -> dict[str, Any]:
-    if not place.resume:
-        return {}
-    if place.out is None:
-        raise EvolevenError("resuming needs the run's folder: give out")
-    return recorded_settings(place.out, kind)
+def _run_request(
+    model: type[Model],
+    kind: str,
+    out: Location,
+    defaults: dict[str, Any],
+    /,
+    *,
+    config: Location = None,
+    resume: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: bool = False,
+    **settings: Any,
+) -> tuple[Model, Place]:
+    """What to run, and where. A resumed run's own settings take the place of `defaults`."""
+    place = Place(optional_path(out), resume, workers, scheduler, progress)
+    if resume:
+        if place.out is None:
+            raise EvolevenError("resuming needs the run's folder: give out")
+        defaults = recorded_settings(place.out, kind) or defaults
+    return load_settings(model, settings, optional_path(config), defaults), place

@@ -14,6 +14,10 @@ def user_path(spec: str | os.PathLike[str]) -> Path:
     return Path(os.path.expanduser(spec))  # noqa: PTH111
 
 
+def optional_path(spec: str | os.PathLike[str] | None) -> Path | None:
+    return user_path(spec) if spec else None
+
+
 def unused_path(path: Path) -> Path:
     """`path`, or if that is taken the first free one of NAME-2, NAME-3 and so on."""
     names = (path.with_stem(path.stem + f"-{number}" * (number > 1)) for number in count(1))

@@ -1,11 +1,9 @@
 """`evoleven deadend train`, `adapt`, `evaluate`, `reproduce` and `play`."""
 
 import json
-import os
 import re
 import shlex
 import tomllib
-from contextlib import suppress
 from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -115,6 +113,7 @@ def reproduce(
     seed: Seed = None,
     changes: Changes = None,
     config: Config = None,
+    resume: Resume = False,
     workers: Workers = None,
     scheduler: Scheduler = None,
     as_json: Json = False,
@@ -122,15 +121,10 @@ def reproduce(
     """Run the paper's experiments, and say which of its claims held."""
     options = _api_options(locals())
     from deadend.runs import REPRODUCTION
-    from ga.runs import default_folder
 
-    options["out"] = folder = out or default_folder(REPRODUCTION, resume=False)
-    try:
+    with resumable("deadend reproduce", REPRODUCTION, options):
         result = evoleven.deadend.reproduce(**options)
-    finally:
-        if out is None:
-            with suppress(OSError):  # only empty folders go
-                os.removedirs(folder)
+    folder = options["out"]
     text = f"{result.pop('text')}\n\nOpen {folder / 'report.html'} in a browser."
     print(json.dumps({"folder": str(folder), **result}) if as_json else text)
 

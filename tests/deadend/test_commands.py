@@ -7,8 +7,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+from deadend import experiments
 from deadend.claims import CELLS, judge_claims
-from deadend.experiments import Findings
+from deadend.findings import Findings
 from evoleven import EvolevenError, deadend
 
 
@@ -71,6 +72,27 @@ def test_reproduce_writes_both_tables_the_figure_and_the_verdicts(tmp_path):
     assert float(row["performance_low"]) < float(row["performance"]) < 80
     assert (tmp_path / "interest.svg").exists()
     assert "fitted" in (tmp_path / "report.html").read_text()
+
+
+def test_reproduce_resumes_with_what_it_had_finished(tmp_path, monkeypatch):
+    sizes = {"untrained_teams": 2, "generations": 1, "steps": 100, "workers": 1}
+    whole = deadend.reproduce(runs=3, **sizes)
+    train, trained = experiments._train_and_adapt, []
+
+    def stop_once(settings, *job):
+        trained.append(job)
+        if len(trained) == 3:
+            raise KeyboardInterrupt
+        return train(settings, *job)
+
+    monkeypatch.setattr(experiments, "_train_and_adapt", stop_once)
+    with pytest.raises(KeyboardInterrupt):
+        deadend.reproduce(tmp_path, runs=2, **sizes)
+    assert deadend.reproduce(tmp_path, resume=True, runs=3, workers=1) == whole
+    assert trained.count(("rm", 0)) == trained.count(("rm", 1)) == 1
+    (tmp_path / "experiments/cb-2.npz").write_bytes(b"PK\x03\x04")
+    with pytest.raises(EvolevenError, match=r"cb-2\.npz: damaged"):
+        deadend.reproduce(tmp_path, resume=True, workers=1)
 
 
 @pytest.mark.parametrize(("gain", "verdict"), [(1, "held"), (-1, "did not hold")])
