@@ -10,6 +10,7 @@ from typing import Any
 import typer
 
 from evoleven_base.errors import EvolevenError
+from evoleven_base.paths import user_path
 
 # Options that say how or how far to go on, and not what a run is.
 _NOT_DEFINING = {
@@ -35,17 +36,20 @@ def api_options(arguments: dict[str, Any]) -> dict[str, Any]:
 @contextmanager
 def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None]:
     """Settles the folder, and on Ctrl-C says how to go on."""
-    from ga.runs import default_folder, is_run, resume_hint
+    from ga.runs import default_folder, is_run
 
     if chosen_here := "out" not in options:
         options["out"] = default_folder(kind, options["resume"])
-    elif options["resume"] and not options["out"].exists():
-        _allow_fresh_start(options)
+    else:
+        options["out"] = user_path(options["out"])
+        if options["resume"] and not options["out"].exists():
+            _allow_fresh_start(options)
     try:
         yield
     except KeyboardInterrupt:
         if is_run(options["out"]):
-            print(resume_hint(command, options["out"]), *_named_again(options), file=sys.stderr)
+            hint = f"evoleven {command} --resume --out {shlex.quote(str(options['out']))}"
+            print("Stopped. Continue with:", hint, *_named_again(options), file=sys.stderr)
         raise typer.Exit(130) from None
     finally:
         if chosen_here and not any(options["out"].iterdir()):

@@ -12,7 +12,6 @@ import io
 import json
 import os
 import platform
-import shlex
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -116,10 +115,6 @@ def default_folder(kind: str, resume: bool) -> Path:
         with suppress(FileExistsError):
             path.mkdir(parents=True)
             return path
-
-
-def resume_hint(command: str, path: Path) -> str:
-    return f"Stopped. Continue with: evoleven {command} --resume --out {shlex.quote(str(path))}"
 
 
 def _read_manifest(path: Path, kind: str | None = None) -> Manifest:

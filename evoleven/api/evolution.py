@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from evoleven_base.paths import user_path
+from evoleven_base.paths import optional_path, user_path
 from ga.football.request import evolve_settings
 from ga.football.run import compile_for, evolve_in, load_inputs, write_pages
 from ga.football.settings import KIND
@@ -32,7 +32,7 @@ def evolve(
     """
     path = user_path(out) if out else default_folder(KIND, resume)
     recorded = recorded_settings(path, KIND) if resume else {}
-    chosen, teams = evolve_settings(settings, Path(config) if config else None, recorded)
+    chosen, teams = evolve_settings(settings, optional_path(config), recorded)
     inputs = load_inputs(path, chosen, resume, teams)
     compile_for(inputs, chosen)
     # Workers start first: those that fork must not inherit the folder's lock.

@@ -9,7 +9,7 @@ from agent.team import Team
 from arena.contestants import find_contestant
 from arena.job import Rules, ServerName
 from arena.play import prepare
-from evoleven_base.paths import user_path
+from evoleven_base.paths import optional_path, user_path
 from ga.football.study import STUDY, compile_for_all, plan, run_study, study_settings
 from ga.football.tournament import Standing, Tournament, play_tournament, round_robin
 from ga.progress import show_progress
@@ -38,7 +38,7 @@ def study(
 
     path = user_path(out) if out else default_folder(STUDY, resume)
     recorded = recorded_settings(path, STUDY) if resume else {}
-    chosen = study_settings(settings, Path(config) if config else None, recorded)
+    chosen = study_settings(settings, optional_path(config), recorded)
     chains = plan(chosen, str(config or "settings"))
     compile_for_all(chains)
     with (

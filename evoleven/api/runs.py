@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import user_path
+from evoleven_base.paths import optional_path, user_path
 from ga import runs
 from ga.runs import Run
 
@@ -44,7 +44,7 @@ def report(
         raise EvolevenError(f"runs of different kinds cannot share a report: {', '.join(kinds)}")
     page = user_path(out or (found[0].path if len(found) == 1 else Path()) / "report.html")
     sections = partial(football_sections, page=page) if kinds == [KIND] else logbook_sections
-    write_report(found, page, sections, Path(figures) if figures else None, figure_format)
+    write_report(found, page, sections, optional_path(figures), figure_format)
     return page
 
 

@@ -1,5 +1,6 @@
 import evoleven
 from evoleven import deadend
+from evoleven_base.jit import cache_folder
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
@@ -12,3 +13,13 @@ def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
     assert evoleven.draw_formation("4-4-2", "~/shape.svg") == tmp_path / "shape.svg"
     dogs.save("~/dogs.json")
     assert deadend.load_dogs("~/dogs.json") == dogs
+
+
+def test_a_tilde_reaches_settings_and_run_folders(cli, tmp_path, monkeypatch):
+    monkeypatch.setenv("EVOLEVEN_CACHE", str(cache_folder()))
+    monkeypatch.setenv("HOME", str(tmp_path))
+    (tmp_path / "tiny.toml").write_text("population = 2\noffspring = 2\nhalf_time = 1")
+    quick = ("--no-report", "--workers=1", "--out=~/run")
+    cli("evolve", "--config=~/tiny.toml", "--generations=0", "--test-games=2", *quick)
+    cli("evolve", "--resume", "--generations=1", *quick)
+    assert len(evoleven.load_run(tmp_path / "run").logbook) == 2
