@@ -107,8 +107,11 @@ class _Processes(Workers):
         self._pool.shutdown(wait, cancel_futures=cancel_futures)
 
 
-class _Stopped(BaseException):
-    """Unwinds a job, so that it ends the servers and teams that it started."""
+class _Stopped(KeyboardInterrupt):
+    """Unwinds a job, so that it ends the servers and teams that it started.
+
+    An event loop would log an exception of any other kind, and play on.
+    """
 
 
 def _start_worker(stop: Connection) -> None:

@@ -155,6 +155,33 @@ play_on_server(job, Fixture(1, True))
     wait_for(lambda: not leftovers())
 
 
+@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
+def test_nothing_outlives_a_command_with_workers(how, leftovers, evoleven_command):
+    teams = [f"exec:{team.command}" for team in (idle("--name A"), idle("&"))]
+    options = ["--games=2", "--workers=2", "--half-time=3000"]
+    command = [*evoleven_command, "match", *teams, *options]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        wait_for(lambda: in_play(leftovers))
+        process.send_signal(how)
+        assert "Traceback" not in process.communicate(timeout=120)[1]
+    assert process.returncode != 0
+    wait_for(lambda: not leftovers())
+
+
+def test_a_void_game_is_played_again(tmp_path):
+    mark = shlex.quote(str(tmp_path / "tried"))
+    fails_once = idle(before=f"mkdir {mark} && exit 3; ")
+    series = evoleven.match("swarm", f"exec:{fails_once.command}", half_time=1)
+    assert (tmp_path / "tried").exists()
+    assert (series.record.games, series.void) == (1, [])
+
+
+@pytest.mark.rcssserver
+def test_a_team_that_the_server_refuses_voids_the_match():
+    outcome = play(idle("--name much-too-long-for-a-name"), idle(), "rcssserver")
+    assert "only 0 of the left team's 11" in outcome.reason and "(error " in outcome.reason
+
+
 @pytest.mark.rcssserver
 def test_matches_start_at_once_and_out_of_reach(tmp_path):
     if sys.platform != "linux" or not keeper._private_network_is_allowed():
