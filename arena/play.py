@@ -11,6 +11,7 @@ ATTEMPTS = 3
 
 def prepare(job: MatchJob) -> None:
     """Compile what the job needs, so that workers find it ready instead of each compiling it."""
+    _make_log_folder(job)
     for team in (job.team, job.opponent):
         if isinstance(team, Team):
             hooks_for(team)
@@ -23,14 +24,16 @@ def prepare(job: MatchJob) -> None:
 
 
 def play_job(job: MatchJob) -> list[Outcome]:
-    if job.log_folder:
-        try:
-            job.log_folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise EvolevenError(
-                f"cannot make the folder {job.log_folder}: {error.strerror}"
-            ) from None
+    _make_log_folder(job)  # a cluster's worker may have a disk of its own
     return [_play(job, fixture) for fixture in job.fixtures]
+
+
+def _make_log_folder(job: MatchJob) -> None:
+    try:
+        if job.log_folder:
+            job.log_folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise EvolevenError(f"cannot make the folder {job.log_folder}: {error.strerror}") from None
 
 
 def _play(job: MatchJob, fixture: Fixture) -> Outcome:
