@@ -7,5 +7,5 @@ cd "$root"
 "$bin/ruff" check .
 "$bin/ruff" format --check .
 "$bin/mypy"
-"$bin/lint-imports"
+"$bin/lint-imports" --no-logo
 "$bin/pytest" --numprocesses=auto "$@"

@@ -22,6 +22,15 @@ def pytest_runtest_setup(item):
 
 
 @pytest.fixture
+def browser():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("chromium is not on PATH")
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
 def evoleven_command():
     return [sys.executable, "-P", "-m", "evoleven"]
 

@@ -146,6 +146,19 @@ def test_refusals_and_a_server_that_dies(serve, port, monkeypatch):
     assert [report.finished for report in run(game())] == [False, False]
 
 
+def test_a_server_that_starts_late_is_waited_for(serve, port):
+    async def game():
+        with socket.socket(type=socket.SOCK_DGRAM) as deaf:
+            deaf.bind((HOST, port))
+            deaf.settimeout(120)
+            early = asyncio.create_task(join(port, "Early"))
+            assert (await asyncio.to_thread(deaf.recv, 100)).startswith(b"(init Early")
+        serve(half_time=1)
+        return await asyncio.gather(early, join(port, "Other"))
+
+    assert [report.finished for report in run(game())] == [True, True]
+
+
 def test_no_server_and_a_bad_name(port):
     with pytest.raises(EvolevenError, match=f"no answer from a server at 127.0.0.1:{port}"):
         evoleven.connect(port=port, wait=0.3)

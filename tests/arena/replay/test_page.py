@@ -15,15 +15,6 @@ RECORDING = Path(__file__).parents[1] / "logs" / "rcssserver_goal.rcg.gz"
 MARKUP = "</script><img/src=x/onerror=document.title=1>"
 
 
-@pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
 def show(browser):
     page, faults = browser.new_page(), []

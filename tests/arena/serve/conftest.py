@@ -31,6 +31,10 @@ class Caller:
         self.send(text)
         return self.next("(error", "(warning", "(ok", "(score", "(init", "(reconnect")
 
+    def settle_in(self):
+        self.greeting = self.next()
+        self.next("(ok synch_see)")
+
     def cycle(self, commands=""):
         """In synch mode, from one `(think)` to the next."""
         self.send(commands + "(done)")
@@ -38,17 +42,22 @@ class Caller:
 
 
 class Served:
-    def __init__(self, stack, options):
+    """A player of each of the `early` teams is there from the first cycle, however slow we are."""
+
+    def __init__(self, stack, options, early):
         self.stack = stack
         self.port = free_ports()
         self.said = []
         options = [option if "::" in option else f"server::{option}" for option in options]
         defaults = {"port": self.port, "game_logging": False}
         self.server = Server(parse_options(options, defaults), self.said.append)
+        self.early = [self._apply(team, "(version 19)") for team in early]
         self.thread = threading.Thread(target=self._run)
         stack.callback(self.thread.join)
         stack.callback(self.server.stop)
         self.thread.start()
+        for caller in self.early:
+            caller.settle_in()
 
     def _run(self):
         self.result = self.server.run()
@@ -59,13 +68,17 @@ class Served:
         return Caller(link, port or self.port)
 
     def player(self, team="A", options="(version 19)"):
+        caller = self._apply(team, options)
+        caller.settle_in()
+        return caller
+
+    def _apply(self, team, options):
         caller = self.caller()
-        caller.greeting = caller.ask(f"(init {team} {options})")
-        caller.next("(ok synch_see)")
+        caller.send(f"(init {team} {options})")
         return caller
 
 
 @pytest.fixture
 def served():
     with ExitStack() as stack:
-        yield lambda *options: Served(stack, options)
+        yield lambda *options, early=(): Served(stack, options, early)

@@ -114,9 +114,8 @@ def test_the_heeded_speaker_is_heard(served):
 
 
 def test_gaussian_sight_has_the_stated_spread(served):
-    player = served(
-        "synch_mode=true", "auto_mode=true", "connect_wait=10", "random_seed=1"
-    ).player()
+    options = "synch_mode=true", "auto_mode=true", "connect_wait=10", "random_seed=1"
+    [player] = served(*options, early="A").early
     player.next("(think)")
     player.cycle("(move -20 0)(change_view narrow)(gaussian_see)")
     sights = "".join(text for _ in range(90) for text in player.cycle())

@@ -46,7 +46,7 @@ def test_a_busy_port_is_named():
 def test_a_seed_gives_the_same_noise_however_long_the_wait(served):
     def run(seed, wait):
         options = f"random_seed={seed}", f"connect_wait={wait}", "fullstate_l=true"
-        player = served(*QUICK, *options).player()
+        [player] = served(*QUICK, *options, early="A").early
         player.next("(think)")
         while "kick_off_l" not in "".join(player.cycle()):
             pass
@@ -57,10 +57,9 @@ def test_a_seed_gives_the_same_noise_however_long_the_wait(served):
 
 
 def test_a_real_time_game_runs_to_its_end_without_a_player_who_vanished(served):
-    server = served(
-        "auto_mode=true", "connect_wait=5", "kick_off_wait=1", "half_time=1", "game_over_wait=1"
-    )
-    stays, goes = server.player("A"), server.player("B")
+    waits = "connect_wait=5", "kick_off_wait=1", "game_over_wait=1"
+    server = served("auto_mode=true", "half_time=1", *waits, early="AB")
+    stays, goes = server.early
     goes.link.close()
     calls = iter(lambda: stays.next("(hear").split()[3], "time_over)")
     assert "".join(calls) == "kick_off_l)half_time)before_kick_off)kick_off_r)time_up)"

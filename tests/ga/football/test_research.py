@@ -5,7 +5,6 @@ import shutil
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import evoleven
 from evoleven import EvolevenError
@@ -86,7 +85,7 @@ def test_a_tournament_ranks_the_stronger_team_first(cli):
     assert {other["team"] for other in others} == {"random #1", "random #3"}
 
 
-def test_a_report_groups_runs_and_shows_names_as_text(evolve, tmp_path):
+def test_a_report_groups_runs_and_shows_names_as_text(evolve, browser, tmp_path):
     rival = tmp_path / "<b>$a^$.json"
     evoleven.save_team(evoleven.load_team("swarm"), rival)
     for seed in 1, 2:
@@ -97,14 +96,13 @@ def test_a_report_groups_runs_and_shows_names_as_text(evolve, tmp_path):
     page = evoleven.report(tmp_path / "runs", tmp_path / "all.html", figures=tmp_path / "figures")
     drawn = {file.stem for file in (tmp_path / "figures").glob("*.svg")}
     assert drawn >= {"fitness", "components", "diversity", "cells", "luck", "groups"}
-    with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        requests = []
-        tab.on("request", lambda request: requests.append(request.url))
-        tab.goto(page.as_uri())
-        assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-        assert rival.name in tab.inner_text("#tests") and not tab.query_selector("b")
-        assert "1 of 5" in tab.inner_text("#settings")
+    tab = browser.new_page()
+    requests = []
+    tab.on("request", lambda request: requests.append(request.url))
+    tab.goto(page.as_uri())
+    assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert rival.name in tab.inner_text("#tests") and not tab.query_selector("b")
+    assert "1 of 5" in tab.inner_text("#settings")
     assert [url for url in requests if not url.startswith("data:")] == [page.as_uri()]
 
 
