@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import signal
 import sys
 from importlib import import_module
@@ -32,6 +33,9 @@ def main() -> None:
     atexit.register(gc.freeze)
     # Being told to end cleans up just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A team's name may have letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         build_app()(prog_name="evoleven")
     except (EvolevenError, OSError) as error:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import reprlib
 from collections import Counter
 from pathlib import Path
 from typing import Any, TypeVar
@@ -59,6 +60,8 @@ def validated(model: type[Model], data: object, source: object) -> Model:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         cause = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "literal_error":
+            cause += f", not {reprlib.repr(first['input'])}"
         raise EvolevenError(": ".join(filter(None, [str(source), place, cause]))) from None
 
 

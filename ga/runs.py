@@ -13,7 +13,7 @@ import json
 import os
 import platform
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
@@ -112,9 +112,17 @@ def default_folder(kind: str, resume: bool) -> Path:
     while True:
         path = DEFAULT_PARENT / f"{kind}-{(number := number + 1)}"
         # Making it at once keeps runs that start together apart.
-        with suppress(FileExistsError):
+        try:
             path.mkdir(parents=True)
+        except OSError as error:
+            if not os.path.lexists(path):
+                raise _unwritable(path, error) from None
+        else:
             return path
+
+
+def _unwritable(path: Path, error: OSError) -> EvolevenError:
+    return EvolevenError(f"cannot keep a run in {path}: {error.strerror}; choose another --out")
 
 
 def _read_manifest(path: Path, kind: str | None = None) -> Manifest:
@@ -228,7 +236,7 @@ def _locked(path: Path) -> Iterator[None]:
     except Timeout:
         raise EvolevenError(f"{path}: another process is writing this run") from None
     except OSError as error:
-        raise EvolevenError(f"cannot keep a run in {path}: {error.strerror}") from None
+        raise _unwritable(path, error) from None
     with held:
         yield
 

@@ -88,7 +88,7 @@ def study(
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Evolve teams over a grid of settings, and find which settings matter."""
+    """Evolve over a grid of settings, to find which matter."""
     options = api_options(locals())
     from ga.football.study import STUDY
     from ga.football.study_summary import study_as_text
@@ -106,7 +106,7 @@ def report(
     figure_format: Annotated[str, Option("--format", help="svg, png or pdf.")] = "svg",
     as_json: Json = False,
 ) -> None:
-    """Draw the logbooks of runs on one page, and compare their settings."""
+    """Draw and compare the logbooks of runs on one page."""
     page = evoleven.report(runs, out, figures=figures, figure_format=figure_format)
     print(json.dumps({"page": str(page)}) if as_json else f"Open {page} in a browser.")
 

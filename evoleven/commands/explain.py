@@ -27,7 +27,7 @@ def explain(
     modules: Modules = None,
     as_json: Json = False,
 ) -> None:
-    """Say what a team's table does, which cells matter, or how two teams differ."""
+    """Put a team's table in words, or compare two teams."""
     options = api_options(locals())
     del options["show_all"]
     result = evoleven.explain(**options)

@@ -31,7 +31,7 @@ def serve(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Serve one game on the simulator, to clients of rcssserver's player protocol."""
+    """Serve one simulated game over rcssserver's protocol."""
     tell = partial(print, file=sys.stderr if as_json else sys.stdout, flush=True)
     game = evoleven.serve(*options or (), seed=seed, host=host, on_event=tell)
     if as_json:

@@ -77,7 +77,7 @@ def export(
     modules: Modules = None,
     as_json: Json = False,
 ) -> None:
-    """Write a team to a folder with start and kill scripts, for other match runners."""
+    """Write a team with start and kill scripts for match runners."""
     evoleven.export_team(spec, folder, modules=modules or ())
     scripts = {name: str(user_path(folder).absolute() / name) for name in ("start", "kill")}
     text = f"Exported. To play: {shlex.quote(scripts['start'])} -h HOST -p PORT"

@@ -44,6 +44,12 @@ def test_bad_input_gets_one_line(cli, arguments, cause):
     assert cause in line
 
 
+def test_a_name_that_the_terminal_cannot_show_is_escaped(cli, tmp_path, monkeypatch):
+    evoleven.save_team(evoleven.load_team("swarm"), tmp_path / "Zé.json")
+    monkeypatch.setenv("PYTHONIOENCODING", "ascii")
+    assert cli("match", "Zé.json", "swarm", "--half-time", 1).stdout.startswith(r"Z\xe9.json")
+
+
 def result(ours, theirs):
     sides = (SideStats(goals, 0, 0, 0) for goals in (ours, theirs))
     return MatchResult(Fixture(0, True), *sides, None)

@@ -123,6 +123,13 @@ def test_default_folders_count_up(tmp_path, monkeypatch):
     assert default_folder("walk", resume=True).name == "walk-10"
 
 
+def test_a_default_folder_that_cannot_be_made_is_explained(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "runs").symlink_to("gone")
+    with pytest.raises(EvolevenError, match="cannot keep a run in runs/football-1"):
+        default_folder("football", resume=False)
+
+
 def test_flags_override_a_file_as_windows_saves_it(tmp_path):
     file = tmp_path / "settings.toml"
     file.write_bytes('\ufeffseed = 5\r\ngenerations = 3\r\nname = "Málaga"\r\n'.encode())

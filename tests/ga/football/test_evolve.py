@@ -176,6 +176,7 @@ def test_a_team_that_wins_too_often_is_made_weaker(evolve):
     ("options", "message"),
     [
         ({"populaton": 3}, "did you mean 'population'"),
+        ({"crossover": "Uniform"}, "'one_point', not 'Uniform'"),
         ({"win_rate": 0.25}, "percentage"),
         ({"league": 3, "win_rate": 50}, "league"),
         ({"opponents": ["scriptd"]}, "scripted"),
