@@ -35,6 +35,8 @@ class Orders(Record):
     place: complex
     neck_turn: float
     view_width: int
+    message: int  # to say, or 0
+    heed: int  # the number of the mate to listen to, or 0 for anyone
 
 
 @inlined

@@ -29,7 +29,7 @@ TIME_TO_TURN = 4.0  # cycles
 
 
 @inlined
-def _in_own_area(pos: complex) -> bool:
+def in_own_area(pos: complex) -> bool:
     return pos.real < -PENALTY_AREA_X - AREA_MARGIN and abs(pos.imag) < PENALTY_AREA_Y - AREA_MARGIN
 
 
@@ -45,15 +45,20 @@ def _shot_is_coming(world: World) -> bool:
 
 @kernel
 def guard_goal(world: World) -> Command:
-    """Stand side-on in line with the ball, since running is much faster than sidestepping."""
-    me, ball = world.me, world.ball
-    if not ball.known:
+    if not world.ball.known:
         return turn_by(world, SEARCH_TURN)
-    to_ball = ball.pos + ball.vel - ANCHOR
+    return guard_line(world, world.ball.pos + world.ball.vel, GUARD_X)
+
+
+@kernel
+def guard_line(world: World, threat: complex, x: float) -> Command:
+    """Stand side-on in line with `threat`, since running is much faster than sidestepping."""
+    me, ball = world.me, world.ball
+    to_ball = threat - ANCHOR
     post = world.server.goal_width / 2 - 0.8
-    y = clamp(to_ball.imag * (GUARD_X - ANCHOR.real) / max(to_ball.real, 1.0), -post, post)
+    y = clamp(to_ball.imag * (x - ANCHOR.real) / max(to_ball.real, 1.0), -post, post)
     # Against a ball near the goal line, drop back to the near post.
-    place = complex(clamp(ball.pos.real - 2.0, 0.7 - HALF_LENGTH, GUARD_X), y)
+    place = complex(clamp(ball.pos.real - 2.0, 0.7 - HALF_LENGTH, x), y)
     way = place - resting_place(world)
     gap = length(way)
     if gap > 3.0:
@@ -71,7 +76,7 @@ def guard_goal(world: World) -> Command:
 
 
 @kernel
-def _last_chance(world: World) -> Command:
+def last_chance(world: World) -> Command:
     """No save is sure, so get as near the ball's line as there is time for."""
     me, ball = world.me, world.ball
     x = max(1.0 - HALF_LENGTH, min(ball.pos.real - 3.0, me.pos.real, GUARD_X))
@@ -90,7 +95,7 @@ def keep_goal(world: World) -> Command:
     sure, _ = catch_lengths(server, world.kind)
     danger = _shot_is_coming(world)
     # Catching a mate's pass is an offence, but a lesser evil than a goal.
-    may_catch = _in_own_area(ball.pos) and (
+    may_catch = in_own_area(ball.pos) and (
         not ball.last_near_mate or (danger and not ball.kickable)
     )
     if may_catch and world.steps - world.caught_at >= server.catch_ban_cycle and ball.age <= 1:
@@ -102,8 +107,8 @@ def keep_goal(world: World) -> Command:
         return kick_along(world, clearing_heading(world), server.ball_speed_max, True)
     point, cycles = meeting_point(world, sure - 0.15)
     if danger and point.real < -HALF_LENGTH:
-        return _last_chance(world)
+        return last_chance(world)
     first = cycles < min(world.rival_gap - 1.0, world.mate_gap + 2.0) or ball.distance < 3.0
-    if point.real > -HALF_LENGTH and _in_own_area(point) and (danger or first):
+    if point.real > -HALF_LENGTH and in_own_area(point) and (danger or first):
         return meet_ball(world, sure)
     return guard_goal(world)

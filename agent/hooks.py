@@ -10,6 +10,8 @@ from numba.core.typing import signature
 from numba.extending import intrinsic
 
 from agent.command import Command, wait
+from agent.percept import Percept
+from agent.playbook import Playbook
 from agent.table import ACTION_NAMES, FEATURES
 from agent.team import Team
 from agent.world import World
@@ -20,6 +22,9 @@ WORLD = numba.from_dtype(dtype_of(World))
 COMMAND = numba.typeof(wait())
 FEATURE_HOOK = types.FunctionType(types.int64(WORLD))
 ACTION_HOOK = types.FunctionType(COMMAND(WORLD, types.int64))
+# A whole mind, which is given the addresses of the other two hooks
+_SENSES = (numba.from_dtype(dtype_of(kind)) for kind in (World, Percept, Playbook))
+MIND_HOOK = types.FunctionType(types.int64(*_SENSES, types.int64, types.int64))
 
 
 @entry_point
@@ -47,6 +52,16 @@ def hooks_for(team: Team) -> tuple[Any, Any]:
     )
 
 
+def mind_address(team: Team) -> int:
+    """0 for the plain mind. The expert's is compiled apart, so that only its users wait for it."""
+    if team.tactics is None:
+        return 0
+
+    from agent.expert.mind import think
+
+    return address_of(think, MIND_HOOK)
+
+
 def address_of(hook: Any, kind: Any) -> int:
     """A hook takes longer to pass from Python than a player takes to think. This does not."""
     hook.compile(kind.signature)
@@ -65,3 +80,4 @@ def _hook_at(kind: Any) -> Callable[[int], Any]:
 
 feature_hook_at = _hook_at(FEATURE_HOOK)
 action_hook_at = _hook_at(ACTION_HOOK)
+mind_hook_at = _hook_at(MIND_HOOK)

@@ -55,14 +55,13 @@ def _track_self(world: World, percept: Percept, elapsed: int) -> complex:
 
 
 @kernel
-def _allow_for_own_kick(world: World) -> None:
+def allow_for_kick(world: World) -> tuple[complex, float]:
+    """The ball's velocity after the kick in `world.orders`, and the variance that it adds."""
     me, ball, orders = world.me, world.ball, world.orders
     offset = seen_from(ball.pos - me.pos, me.facing)
     rate = world.kind.kick_power_rate * (1.0 - kick_awkwardness(world.server, world.kind, offset))
     push = me.facing * unit(orders.angle) * (orders.power * rate)
-    ball.vel = capped(ball.vel + push, world.server.ball_speed_max)
-    ball.vel_variance += (0.04 * length(push)) ** 2
-    ball.last_near_mate = True
+    return capped(ball.vel + push, world.server.ball_speed_max), (0.04 * length(push)) ** 2
 
 
 @inlined
@@ -144,6 +143,24 @@ def _track_mode(world: World, percept: Percept) -> None:
 
 
 @inlined
+def _size_up_ball(world: World) -> None:
+    ball = world.ball
+    ball.known = ball.age <= BALL_MEMORY_CYCLES
+    ball.distance = math.sqrt(squared(ball.pos - world.me.pos))
+    within_reach = ball.distance < kick_reach(world.server, world.kind) - KICK_MARGIN
+    ball.kickable = within_reach & (ball.age <= FEEL_MEMORY_CYCLES)
+
+
+@kernel
+def believe_ball(world: World, pos: complex, vel: complex) -> None:
+    """Take the word of a mate who is beside it."""
+    ball = world.ball
+    ball.pos, ball.vel, ball.age = pos, vel, 0
+    ball.pos_variance, ball.covariance, ball.vel_variance = 0.04, 0.0, 0.004
+    _size_up_ball(world)
+
+
+@inlined
 def track_self_and_ball(world: World, percept: Percept) -> None:
     """`world.orders` must still hold what was sent in the last cycle."""
     me, ball = world.me, world.ball
@@ -151,7 +168,9 @@ def track_self_and_ball(world: World, percept: Percept) -> None:
     elapsed, world.updated_at = world.steps - world.updated_at, world.steps
     world.time, world.view_width = percept.time, percept.view_width
     if world.orders.verb == Verb.KICK and ball.kickable:
-        _allow_for_own_kick(world)
+        ball.vel, variance = allow_for_kick(world)
+        ball.vel_variance += variance
+        ball.last_near_mate = True
     correction = _track_self(world, percept, elapsed)
     for _ in range(elapsed):
         _roll_ball(world)
@@ -171,7 +190,4 @@ def track_self_and_ball(world: World, percept: Percept) -> None:
             ball.vel = 0j
         world.saw_at = world.steps
         world.sights += 1
-    ball.known = ball.age <= BALL_MEMORY_CYCLES
-    ball.distance = math.sqrt(squared(ball.pos - me.pos))
-    within_reach = ball.distance < kick_reach(world.server, world.kind) - KICK_MARGIN
-    ball.kickable = within_reach & (ball.age <= FEEL_MEMORY_CYCLES)
+    _size_up_ball(world)

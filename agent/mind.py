@@ -124,18 +124,25 @@ def hand_coded_command(world: World) -> Command:
 
 
 @inlined
-def decide(
+def consult_table(
     world: World, playbook: Playbook, feature_hook: FeatureHook, action_hook: ActionHook
 ) -> Command:
     """`world.cell` and `world.action` then say what the table chose."""
-    if is_hand_coded(world):
-        world.cell = world.action = NOT_CONSULTED
-        return hand_coded_command(world)
     world.cell = paper_cell(world, playbook.with_ball_place)
     if playbook.user_cells > 1:
         world.cell = world.cell * playbook.user_cells + feature_hook(world)
     world.action = int(playbook.tables[world.role * playbook.cells + world.cell])
     return _perform(world, world.action, action_hook)
+
+
+@inlined
+def decide(
+    world: World, playbook: Playbook, feature_hook: FeatureHook, action_hook: ActionHook
+) -> Command:
+    if is_hand_coded(world):
+        world.cell = world.action = NOT_CONSULTED
+        return hand_coded_command(world)
+    return consult_table(world, playbook, feature_hook, action_hook)
 
 
 @inlined

@@ -42,6 +42,12 @@ class Sightings(Record):
     y: Annotated[Array[np.float32], SLOTS]
     who: Annotated[Array[np.int32], SLOTS]
     numbered: Annotated[Array[np.int32], SLOTS]
+    # Of those with a number: their velocity less the observer's, their body, and a tackle
+    vx: Annotated[Array[np.float32], SLOTS]
+    vy: Annotated[Array[np.float32], SLOTS]
+    facing_x: Annotated[Array[np.float32], SLOTS]
+    facing_y: Annotated[Array[np.float32], SLOTS]
+    down: Annotated[Array[np.int32], SLOTS]
 
 
 class Percept(Record):
@@ -57,6 +63,8 @@ class Percept(Record):
     frozen: bool  # by a tackle or a foul
     hit_ball: bool  # collided with it
     caught_ball: bool  # the referee has just announced our goalie's catch
+    message: int  # what a mate said in the last cycle, or 0
+    speaker: int  # their number
 
     # The rest holds only in a cycle with a sight.
     saw: bool

@@ -21,6 +21,7 @@ from agent.protocol.reports import (
     scan_sight,
 )
 from agent.protocol.tokens import key_of
+from agent.vectors import unit
 from evoleven_base.jit import entry_point, inlined, kernel
 from evoleven_base.records import Array, Record, new_array
 
@@ -89,19 +90,24 @@ def feel(data: bytes, box: Array[Senses]) -> int:
     percept.view_width = body.view_width
     percept.frozen = body.frozen
     percept.hit_ball = body.hit_ball
+    percept.message = 0
     percept.saw = percept.located = percept.saw_ball = percept.saw_ball_move = False
     return body.time
 
 
 @kernel
+def _velocity(seen: Seen) -> complex:
+    across = math.radians(seen.direction_change) * seen.distance
+    return complex(seen.distance_change, across) * bearing(seen)
+
+
+@kernel
 def _note_ball(percept: Percept, seen: Seen) -> None:
-    ray = bearing(seen)
     percept.saw_ball = True
-    percept.ball_offset = seen.distance * ray
+    percept.ball_offset = seen.distance * bearing(seen)
     percept.saw_ball_move = seen.has_change
     if seen.has_change:
-        across = math.radians(seen.direction_change) * seen.distance
-        percept.ball_velocity = complex(seen.distance_change, across) * ray
+        percept.ball_velocity = _velocity(seen)
 
 
 @kernel
@@ -118,6 +124,10 @@ def _note_player(senses: Senses, seen: Seen) -> None:
     others.y[slot] = offset.imag
     others.who[slot] = who
     others.numbered[slot] = seen.number > 0
+    velocity, facing = (_velocity(seen), unit(seen.body)) if seen.has_change else (0j, 0j)
+    others.vx[slot], others.vy[slot] = velocity.real, velocity.imag
+    others.facing_x[slot], others.facing_y[slot] = facing.real, facing.imag
+    others.down[slot] = seen.tackling
 
 
 @entry_point

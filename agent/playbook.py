@@ -5,7 +5,9 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from agent.expert.scouting import rank_of
 from agent.formation import Formation
+from agent.pitch import TEAM_SIZE
 from agent.positioning import Positioning, positioning_of
 from agent.table import FEATURES, ROLES
 from agent.team import MAX_CELLS, Settings, Team
@@ -32,10 +34,15 @@ def fill_playbook(playbook: Any, team: Team) -> None:
     copy_records(playbook["positioning"], positioning_of(team.formation))
 
 
-def new_world(formation: Formation, settings: Settings, number: int) -> World:
+def new_world(formation: Formation, settings: Settings, number: int, tactics: Any = None) -> World:
     """The beliefs of player `number`, from 1 to 11, before they have sensed anything."""
     world: Any = new(World, number=number, role=formation.roles[number - 1])
     world["start"] = world["home"] = formation.start[number - 1]
     for name, value in settings:
         world["tuning"][name] = value
+    if tactics:
+        insight = world["insight"]
+        insight["active"], insight["kind_rank"] = True, rank_of(formation.roles, number)
+        insight["roles"][:TEAM_SIZE] = formation.roles
+        insight["tactics"] = tuple(value for _, value in tactics)
     return world

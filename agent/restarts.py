@@ -60,7 +60,7 @@ def _release_catch(world: World) -> Command:
 
 
 @inlined
-def _is_taker(world: World) -> bool:
+def is_taker(world: World) -> bool:
     if world.mode == Mode.GOAL_KICK or world.goalie_holds_ball:
         return world.number == 1
     # Players judge distances differently, so if all have left it to another, the doubt widens.
@@ -69,9 +69,9 @@ def _is_taker(world: World) -> bool:
 
 
 @inlined
-def _lawful_place(world: World) -> complex:
-    """The formation's place, unless the referee would move the player from there."""
-    place, ball = world.start if world.mode == Mode.KICK_OFF else world.home, world.ball.pos
+def lawful_place(world: World, wanted: complex) -> complex:
+    """`wanted`, unless the referee would move the player from there."""
+    place, ball = world.start if world.mode == Mode.KICK_OFF else wanted, world.ball.pos
     if world.mode_side != OURS:
         if world.mode == Mode.GOAL_KICK:
             place = complex(min(place.real, PENALTY_AREA_X - 2.0), place.imag)
@@ -92,9 +92,11 @@ def restart_command(world: World) -> Command:
     if not world.ball.known:
         return turn_by(world, SEARCH_TURN)
     ours = is_restart(mode) and world.mode_side == OURS
-    if ours and not must_leave_ball(world) and _is_taker(world):
+    if ours and not must_leave_ball(world) and is_taker(world):
         return _take_kick(world)
-    return guard_goal(world) if world.number == 1 else take_position(world, _lawful_place(world))
+    if world.number == 1:
+        return guard_goal(world)
+    return take_position(world, lawful_place(world, world.home))
 
 
 @inlined

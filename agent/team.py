@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from math import prod
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from agent.expert.tactics import GENES
 from agent.formation import Formation, load_formation
 from agent.table import ACTION_NAMES, FEATURES, ROLES, Feature
 from evoleven_base.errors import EvolevenError
@@ -30,6 +32,15 @@ class Settings(BaseModel):
     )
 
 
+_GENE_FIELDS: dict[str, Any] = {
+    name: (float, Field(default=float(gene), ge=gene.low, le=gene.high))
+    for name, gene in GENES.items()
+}
+Tactics: Any = create_model(
+    "Tactics", __config__=Settings.model_config, __module__=__name__, **_GENE_FIELDS
+)
+
+
 @dataclass(frozen=True)
 class UserModule:
     """A user's Python file. It carries its text, so that a worker elsewhere needs no copy."""
@@ -44,6 +55,7 @@ class Team:
 
     `features` are the first four or all five of the built-in ones, then the user's. `actions` are
     the built-in ones, then the user's. `modules` are the user's files that define theirs.
+    With `Tactics`, the players are experts.
     """
 
     name: str
@@ -53,6 +65,7 @@ class Team:
     features: tuple[Feature, ...] = FEATURES
     actions: tuple[str, ...] = ACTION_NAMES
     modules: tuple[UserModule, ...] = ()
+    tactics: Any = field(default=None, repr=False)
 
     @property
     def cells(self) -> int:

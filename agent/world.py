@@ -5,6 +5,7 @@ from typing import Annotated
 import numpy as np
 
 from agent.command import Orders
+from agent.expert.state import Insight
 from agent.params import PlayerType, ServerParams
 from agent.percept import NORMAL, SLOTS
 from evoleven_base.records import Array, Record
@@ -104,3 +105,4 @@ class World(Record):
     roll_decay: float
     server: ServerParams
     scratch: Annotated[Array[float], SCRATCH_SIZE]  # for users' functions
+    insight: Insight  # kept up by experts only

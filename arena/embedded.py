@@ -9,7 +9,7 @@ import numba
 import numpy as np
 
 from agent.formation import Formation
-from agent.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for
+from agent.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for, mind_address
 from agent.pitch import LEFT, RIGHT, TEAM_SIZE
 from agent.playbook import fill_playbook, new_world
 from agent.table import ROLES
@@ -29,10 +29,10 @@ def compile_loop() -> None:
 
 
 @lru_cache(maxsize=16)
-def _fresh_worlds(formation: Formation, settings: Settings) -> Any:
+def _fresh_worlds(formation: Formation, settings: Settings, tactics: Any) -> Any:
     worlds = new_array(World, TEAM_SIZE)
     for index in range(TEAM_SIZE):
-        worlds[index] = new_world(formation, settings, index + 1)
+        worlds[index] = new_world(formation, settings, index + 1, tactics)
     return worlds
 
 
@@ -53,7 +53,8 @@ class EmbeddedMatch:
             fill_playbook(self._sides["playbook"][index : index + 1], each)
             side["feature_hook"] = address_of(features, FEATURE_HOOK)
             side["action_hook"] = address_of(actions, ACTION_HOOK)
-            copy_records(worlds[index], _fresh_worlds(each.formation, each.settings))
+            side["mind_hook"] = mind_address(each)
+            copy_records(worlds[index], _fresh_worlds(each.formation, each.settings, each.tactics))
 
     def play(self, log: Path | None = None) -> MatchResult:
         if log:

@@ -36,6 +36,14 @@ def where(mask: Mask, chosen: Lanes | float, otherwise: Lanes | float) -> Lanes:
     return np.where(mask, chosen, otherwise).astype(np.float32)
 
 
+def smaller(a: Lanes, b: Lanes | float) -> Lanes:
+    return where(a < b, a, b)
+
+
+def larger(a: Lanes, b: Lanes | float) -> Lanes:
+    return where(a > b, a, b)
+
+
 def bits(mask: Mask) -> int:
     """Bit n is set where lane n is."""
     return int.from_bytes(np.packbits(mask, bitorder="little").tobytes(), "little")
@@ -160,6 +168,10 @@ def _select(builder: Any, mask: Any, chosen: Any, otherwise: Any) -> Any:
     return builder.select(_flags(builder, mask), chosen, otherwise)
 
 
+def _extreme(sign: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.select(builder.fcmp_ordered(sign, a, b), a, b)
+
+
 def _exponent(builder: Any, register: Any) -> Any:
     biased = builder.lshr(builder.bitcast(register, _INTS), _INTS(_MANTISSA_BITS))
     return builder.sitofp(builder.sub(biased, _INTS(_EXPONENT_BIAS)), _FLOATS)
@@ -184,6 +196,8 @@ _lanewise(operator.and_, _MASK, [(_MASK, _MASK)], ir.IRBuilder.and_)
 _lanewise(operator.or_, _MASK, [(_MASK, _MASK)], ir.IRBuilder.or_)
 _lanewise(operator.invert, _MASK, [(_MASK,)], ir.IRBuilder.not_)
 _lanewise(where, _LANES, [(_MASK, *pair) for pair in [*_PAIRS, (types.Number,) * 2]], _select)
+_lanewise(smaller, _LANES, _PAIRS, _extreme("<"))
+_lanewise(larger, _LANES, _PAIRS, _extreme(">"))
 _lanewise(abs, _LANES, [(_LANES,)], _llvm("fabs"))
 _lanewise(sqrt, _LANES, [(_LANES,)], _llvm("sqrt"))
 _lanewise(rint, _LANES, [(_LANES,)], _llvm("rint"))
@@ -281,4 +295,4 @@ def _reduction(function: Any, combine: Callable[..., Any]) -> None:
 
 
 _reduction(total, ir.IRBuilder.fadd)
-_reduction(least, lambda builder, a, b: builder.select(builder.fcmp_ordered("<", a, b), a, b))
+_reduction(least, _extreme("<"))

@@ -1,4 +1,4 @@
-"""The two kinds of mind behind a UDP player: a team's table, or a plain Python function."""
+"""The kinds of mind behind a UDP player: a table, an expert's, or a plain Python function."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
@@ -10,15 +10,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from agent.builtin import builtin_team
-from agent.client.thinking import Decision, Seat, carry_out, decide_by_table, take_in
+from agent.client.thinking import (
+    Decision,
+    Seat,
+    carry_out,
+    decide_as_expert,
+    decide_by_table,
+    take_in,
+)
 from agent.command import Command, wait
 from agent.formation import load_formation
-from agent.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for
+from agent.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for, mind_address
 from agent.params import PlayerType, ServerParams
 from agent.percept import Percept
 from agent.perception import feel, look, new_senses, percepts_in
 from agent.pitch import TEAM_SIZE
 from agent.playbook import Playbook, fill_playbook, new_world
+from agent.protocol.orders import DEAF_TO_RIVALS, heed_text, say_text
 from agent.table import ROLES
 from agent.team import Team
 from agent.user_code.mistakes import checked_command
@@ -45,6 +53,9 @@ class PlainTeam:
 
 
 class Mind(ABC):
+    talks = False
+    speech = b""  # the commands of the voice and ears that go with the last decision
+
     def __init__(self, team: Team, playbooks: Array[Playbook]) -> None:
         self._team = team
         self._playbooks = playbooks
@@ -53,7 +64,8 @@ class Mind(ABC):
 
     def equip(self, number: int, server: ServerParams, kind: PlayerType) -> None:
         if self.world.number != number:
-            self._seats["world"] = new_world(self._team.formation, self._team.settings, number)
+            team = self._team
+            self._seats["world"] = new_world(team.formation, team.settings, number, team.tactics)
         self._seats["world"]["server"] = server
         self._seats["world"]["kind"] = kind
 
@@ -79,6 +91,25 @@ class _TableMind(Mind):
         )
 
 
+class _ExpertMind(_TableMind):
+    talks = True
+
+    def __init__(self, team: Team, playbooks: Array[Playbook]) -> None:
+        super().__init__(team, playbooks)
+        self._hooks = mind_address(team), self._features, self._actions
+        self._heeded: int | None = None
+
+    def decide(self, percepts: Array[Percept]) -> Decision:
+        decision, message, heed = decide_as_expert(
+            self._seats, percepts, self._playbooks, self._hooks
+        )
+        self.speech = say_text(message) if message else b""
+        if heed != self._heeded:
+            self.speech += heed_text(heed) + DEAF_TO_RIVALS * (self._heeded is None)
+            self._heeded = heed
+        return decision
+
+
 class _PlainMind(Mind):
     def __init__(self, team: Team, playbooks: Array[Playbook], plain: PlainTeam) -> None:
         super().__init__(team, playbooks)
@@ -97,7 +128,8 @@ def _new_minds(team: Team | PlainTeam, count: int) -> list[Mind]:
     playbooks: Any = new_array(Playbook, 1)
     if isinstance(team, Team):
         fill_playbook(playbooks, team)
-        return [_TableMind(team, playbooks) for _ in range(count)]
+        kind = _ExpertMind if team.tactics else _TableMind
+        return [kind(team, playbooks) for _ in range(count)]
     base = replace(builtin_team("scripted"), formation=load_formation(team.formation))
     fill_playbook(playbooks, base)
     return [_PlainMind(base, playbooks, team) for _ in range(count)]

@@ -7,11 +7,13 @@ from typing import Any
 
 import asyncio_dgram
 
+from agent.client.coach import Coach
 from agent.client.link import Address, Link
 from agent.client.minds import PlainTeam, new_minds
 from agent.client.player import Player
 from agent.client.report import TeamReport, report_on
 from agent.client.setup import Setup
+from agent.expert.scouting import rank_of
 from agent.pitch import TEAM_SIZE
 from agent.protocol.orders import checked_name, wire_name
 from agent.team import Team
@@ -68,20 +70,29 @@ async def play_team(
     """Play until time is over or the server falls silent.
 
     `on_ready` is called once all eleven are in. `patience` is how many seconds to wait for a server
-    that has yet to start. `sockets` are eleven bound ones to use, and are closed at the end.
+    that has yet to start. `sockets` are bound ones for the players and then the coach, and are
+    closed at the end.
     """
     links: list[Link] = []
+    coach = None
     try:
         setup = Setup(wire_name(team.name) if name is None else checked_name(name))
         server = await _resolve(host, port)
         for index, mind in enumerate(new_minds(team)):
             stream = await _open(server, sockets[index] if sockets else None)
             links.append(Link(Player(index + 1, setup, mind), setup, stream, server))
+        if isinstance(team, Team) and team.tactics:
+            coach = Coach(setup, await _open(server, sockets[TEAM_SIZE] if sockets else None))
         # One at a time, because the server numbers players as they arrive.
         for link in links:
             first = link is links[0]
             if not await link.join(goalie=first, patience=patience if first else SILENCE):
                 raise EvolevenError(f"no answer from a server at {host}:{port}; is it running?")
+            if coach and first:
+                await coach.join(server[0])
+            if coach and isinstance(team, Team):
+                number = link.player.number
+                await coach.substitute(number, rank_of(team.formation.roles, number))
         if on_ready:
             on_ready()
         await _watch(links)
@@ -89,6 +100,8 @@ async def play_team(
     finally:
         for link in links:
             link.leave()
-        for unused in (sockets or ())[len(links) : TEAM_SIZE]:
+        if coach:
+            await coach.leave()
+        for unused in (sockets or ())[len(links) + bool(coach) :]:
             unused.close()
         await asyncio.sleep(0)  # transports close in the loop's next turn

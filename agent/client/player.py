@@ -4,6 +4,7 @@ A player acts at most once for each `sense_body`: at `(think)` in synch mode, an
 as the cycle's `see` is in or none is due. Every `(think)` gets its `(done)`, whatever came before.
 """
 
+import re
 from collections import Counter
 from math import inf
 
@@ -14,12 +15,13 @@ from agent.modes import Mode
 from agent.perception import MALFORMED, feel, look, new_senses, percepts_in, set_pitch
 from agent.pitch import NOBODY
 from agent.protocol import events
-from agent.protocol.orders import CHANGE_VIEW, DONE, END, body_text, neck_text
+from agent.protocol.orders import CHANGE_VIEW, DONE, END, body_text, message_in, neck_text
 
 # The answer to a repeat of `init` whose first copy did arrive.
 _ALREADY_IN = "only_init_allowed_on_init_port"
 # Metres a cycle; twice what the server's rounding can make of a ball at rest.
 _ROLLING = 0.9
+_MATE_SAID = re.compile(rb'\(hear (\d{1,9}) \S+ our (1[01]|[1-9]) "([A-Za-z0-9+/]{10})"\)')
 
 
 class Player:
@@ -58,7 +60,10 @@ class Player:
             return self._feel(datagram)
         if start == b"(see ":
             return self._look(datagram)
-        self.handle(events.parse(datagram))
+        if self.mind.talks and (said := _MATE_SAID.match(datagram)):
+            self._hear(*said.groups())
+        else:
+            self.handle(events.parse(datagram))
         return b""
 
     def act_now(self) -> bytes:
@@ -91,7 +96,8 @@ class Player:
         if self._synch:
             return b""
         self._unseen_cycles += 1
-        self.awaits_see = self._unseen_cycles >= self.senses.percept.view_width
+        # What a mate has said also comes after `sense_body`.
+        self.awaits_see = self.mind.talks or self._unseen_cycles >= self.senses.percept.view_width
         return b"" if self.awaits_see else self.act_now()
 
     def _look(self, datagram: bytes) -> bytes:
@@ -103,6 +109,11 @@ class Player:
         if self.game.ball_is_dead and self._saw_ball_roll():
             self.handle(events.RefereeCall(time, "play_on"))
         return b"" if self._synch else self.act_now()
+
+    def _hear(self, time: bytes, speaker: bytes, letters: bytes) -> None:
+        if int(time) == self.time:
+            percept = self.senses.percept
+            percept.message, percept.speaker = message_in(letters), int(speaker)
 
     def _saw_ball_roll(self) -> bool:
         percept = self.senses.percept
@@ -125,7 +136,7 @@ class Player:
         if self.game.catcher:
             self.game.catcher = NOBODY
             self._follow_game()
-        return text + neck_text(neck_turn)
+        return text + self.mind.speech + neck_text(neck_turn)
 
     def handle(self, event: events.Event) -> None:
         match event:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from agent.params import PlayerType, ServerParams
+from agent.params import PLAYER_TYPES, PlayerType, ServerParams
 from agent.pitch import NOBODY
 from agent.protocol.events import ServerParameters, TypeAssigned, TypeDefined
 from evoleven_base.records import Kind, new
@@ -31,6 +31,19 @@ class Setup:
         """Seconds after `sense_body` at which to give up on a `see` that was due."""
         step = self._values.get("simulator_step", 100)
         return min(self._values.get("synch_see_offset", 0) + 0.4 * step, 0.8 * step) / 1000
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self._values) and len(self._types) >= PLAYER_TYPES
+
+    @property
+    def coach_port(self) -> int:
+        """0 if the server takes no coach."""
+        port = int(self._values.get("olcoach_port", 0))
+        return port if 0 < port < 2**16 else 0
+
+    def kinds(self) -> list[PlayerType]:
+        return [_filled(PlayerType, self._types.get(each, {})) for each in range(PLAYER_TYPES)]
 
     def type_of(self, number: int) -> PlayerType:
         return _filled(PlayerType, self._types.get(self._assigned.get(number, 0), self._values))

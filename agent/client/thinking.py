@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from agent.command import Command, wait
-from agent.hooks import action_hook_at, feature_hook_at
+from agent.hooks import action_hook_at, feature_hook_at, mind_hook_at
 from agent.mind import hand_coded_command, is_hand_coded, obey, observe, think
 from agent.percept import Percept
 from agent.playbook import Playbook
@@ -44,6 +44,21 @@ def decide_by_table(
     if world.cell != NOT_CONSULTED:
         seat.visits[world.cell] += 1
     return _decision(world, percepts[0])
+
+
+@entry_point
+def decide_as_expert(
+    seats: Array[Seat],
+    percepts: Array[Percept],
+    playbooks: Array[Playbook],
+    hooks: tuple[int, int, int],
+) -> tuple[Decision, int, int]:
+    """Also what to say, and whom to heed."""
+    seat, world = seats[0], seats[0].world
+    mind_hook_at(hooks[0])(world, percepts[0], playbooks[0], hooks[1], hooks[2])
+    if world.cell != NOT_CONSULTED:
+        seat.visits[world.cell] += 1
+    return _decision(world, percepts[0]), world.orders.message, world.orders.heed
 
 
 @entry_point

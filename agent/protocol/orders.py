@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from base64 import b64decode, b64encode
 
 from agent.command import Verb
 from agent.percept import NARROW, NORMAL, WIDE
@@ -13,6 +14,7 @@ MAX_NAME_LENGTH = 15
 END = b"\0"
 DONE = b"(done)\0"
 BYE = b"(bye)\0"
+DEAF_TO_RIVALS = b"(ear (off opp))"
 
 # No meaningful argument comes near this, and larger ones would lengthen the text without end.
 LARGEST_ARGUMENT = 1e6
@@ -61,3 +63,24 @@ def body_text(verb: int, power: float, angle: float, place: complex) -> bytes:
 
 def neck_text(moment: float) -> bytes:
     return b"(turn_neck %.2f)" % (moment if abs(moment) < LARGEST_ARGUMENT else 0.0)
+
+
+def say_text(message: int) -> bytes:
+    """The server carries ten letters, and takes all those of base 64."""
+    return b'(say "%s")' % b64encode((message << 12).to_bytes(9))[:10]
+
+
+def message_in(letters: bytes) -> int:
+    return int.from_bytes(b64decode(letters + b"AA")) >> 12
+
+
+def heed_text(number: int) -> bytes:
+    return b"(attentionto our %d)" % number if number else b"(attentionto off)"
+
+
+def coach_init_text(name: str) -> bytes:
+    return f"(init {name} (version {PROTOCOL_VERSION}))\0".encode()
+
+
+def substitution_text(number: int, type_id: int) -> bytes:
+    return b"(change_player_type %d %d)\0" % (number, type_id)

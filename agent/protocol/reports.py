@@ -62,6 +62,8 @@ class Seen(Record):
     direction: float
     distance_change: float
     direction_change: float
+    body: float  # of a player with a change: the direction that they stand in
+    tackling: bool
 
 
 class Sight(Record):
@@ -83,7 +85,7 @@ _LANDMARK_SLOTS = _landmark_slots()
 _COUNTED_KEYS = np.array([key_of(name) for name in COUNTED])
 _BALLS = (key_of("b"), key_of("B"))
 _PLAYERS = (key_of("p"), key_of("P"))
-_PLAYER_LETTER = ord("p")
+_PLAYER_LETTER, _TACKLING_LETTER = b"pt"
 _SENSE_BODY, _SEE, _BALL = map(key_of, ["sense_body", "see", "ball"])
 _VIEW_MODE, _NARROW, _WIDE = map(key_of, ["view_mode", "narrow", "wide"])
 _STAMINA, _SPEED, _HEAD_ANGLE = map(key_of, ["stamina", "speed", "head_angle"])
@@ -197,6 +199,11 @@ def _scan_object(data: bytes, at: int, seen: Seen) -> int:
         if at_number(data, at):
             seen.direction_change, at = read_number(data, at)
             seen.has_change = True
+            if at_number(data, at):
+                seen.body, at = read_number(data, at)
+    while at_number(data, at):
+        _, at = read_number(data, at)
+    seen.tackling = byte_at(data, at) == _TACKLING_LETTER
     return leave_group(data, at) if 0 <= seen.distance <= MAX_DISTANCE else FAILED
 
 

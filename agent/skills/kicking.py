@@ -28,19 +28,19 @@ DRIVE_ALIGNMENT = 0.9  # a cosine
 
 
 @kernel
-def _kick_rate(world: World) -> float:
+def kick_rate(world: World) -> float:
     offset = seen_from(world.ball.pos - world.me.pos, world.me.facing)
     return world.kind.kick_power_rate * (1.0 - kick_awkwardness(world.server, world.kind, offset))
 
 
 @kernel
-def _kick_for(world: World, velocity: complex, rate: float) -> Command:
+def kick_for(world: World, velocity: complex, rate: float) -> Command:
     push = seen_from(velocity - world.ball.vel, world.me.facing)
     return kick(min(length(push) / rate, world.server.maxpower), direction(push))
 
 
 @inlined
-def _fastest(world: World, heading: complex, rate: float) -> float:
+def fastest_kick(world: World, heading: complex, rate: float) -> float:
     """The greatest speed that one kick can give the ball along `heading`."""
     vel, push = seen_from(world.ball.vel, heading), rate * world.server.maxpower
     return max(0.0, vel.real + math.sqrt(max(0.0, push * push - vel.imag**2)))
@@ -52,7 +52,7 @@ def _tee_up(world: World, heading: complex, rate: float) -> Command:
     me = world.me
     world.teed_up_at = world.steps
     place = me.pos + me.vel + resized(heading + 0.5 * me.facing, TRAP_DISTANCE)
-    return _kick_for(world, place - world.ball.pos, rate)
+    return kick_for(world, place - world.ball.pos, rate)
 
 
 @kernel
@@ -60,12 +60,12 @@ def kick_along(world: World, heading: complex, speed: float, at_once: bool) -> C
     """Send the ball along a unit vector, in two touches if one is too weak and there is time."""
     if not world.ball.kickable:
         return wait()
-    rate, speed = _kick_rate(world), min(speed, world.server.ball_speed_max)
-    fastest = _fastest(world, heading, rate)
+    rate, speed = kick_rate(world), min(speed, world.server.ball_speed_max)
+    fastest = fastest_kick(world, heading, rate)
     hurried = at_once or world.rival_gap < UNDER_PRESSURE or world.steps - world.teed_up_at <= 1
     if fastest < FAST_ENOUGH * speed and not hurried:
         return _tee_up(world, heading, rate)
-    return _kick_for(world, heading * min(speed, fastest), rate)
+    return kick_for(world, heading * min(speed, fastest), rate)
 
 
 @inlined
@@ -154,7 +154,7 @@ def drive(world: World) -> Command:
     if not ball.kickable:
         return wait()
     heading, room = _driving_heading(world)
-    rate, reach = _kick_rate(world), kick_reach(world.server, world.kind)
+    rate, reach = kick_rate(world), kick_reach(world.server, world.kind)
     next_offset = ball.pos + ball.vel - me.pos - me.vel
     aligned = dot(heading, me.facing) > DRIVE_ALIGNMENT
     if not aligned and length(next_offset) < reach - 0.2 and world.rival_gap > UNDER_PRESSURE:
@@ -170,4 +170,4 @@ def drive(world: World) -> Command:
     velocity = (point - ball.pos) * ((1.0 - decay) / (1.0 - decay**cycles))
     if length(ball.pos + velocity - me.pos - me.vel) < TRAP_DISTANCE - 0.15:
         return _tee_up(world, heading, rate)
-    return _kick_for(world, capped(velocity, world.server.ball_speed_max), rate)
+    return kick_for(world, capped(velocity, world.server.ball_speed_max), rate)

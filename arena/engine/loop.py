@@ -6,7 +6,7 @@ import numpy as np
 
 from agent.command import Verb
 from agent.crowd import wants_crowd
-from agent.hooks import action_hook_at, feature_hook_at
+from agent.hooks import action_hook_at, feature_hook_at, mind_hook_at
 from agent.memory import track_self_and_ball
 from agent.mind import decide, find_home, order, rests, study_crowd
 from agent.modes import Mode
@@ -20,6 +20,7 @@ from agent.world import NOT_CONSULTED, World
 from arena.engine import actions
 from arena.engine.chance import random_bits
 from arena.engine.collisions import survey
+from arena.engine.experts import Chatter, hear, note_speech, see_details, substitute
 from arena.engine.referee import kick_off
 from arena.engine.senses import see_players, sense
 from arena.engine.sight import sees_now
@@ -44,11 +45,13 @@ class Match(Record):
     queue: Annotated[Array[int], PLAYERS]
     percepts: Annotated[Array[Percept], PLAYERS]
     worlds: Annotated[Array[World], PLAYERS]
+    chatter: Chatter
 
 
 class Side(Record):
     feature_hook: int  # addresses
     action_hook: int
+    mind_hook: int  # 0 for the plain mind
     playbook: Playbook
     visits: Annotated[Array[np.int32], len(ROLES) * MAX_CELLS]
 
@@ -70,6 +73,7 @@ def _take_the_field(match: Match) -> None:
     assign_kinds(game)
     survey(game)
     for index in range(PLAYERS):
+        substitute(game, index, match.worlds[index])
         match.worlds[index].kind = game.players[index].kind
         match.worlds[index].server = game.server
 
@@ -120,11 +124,34 @@ def _wake(match: Match) -> int:
 
 
 @kernel
+def _think_for_experts(match: Match, sides: Any, experts: int) -> None:
+    game, chatter = match.game, match.chatter
+    for index in each_bit(experts):
+        percept, side = match.percepts[index], sides[index // TEAM_SIZE]
+        hear(game, index, chatter, percept)
+        if percept.saw:
+            see_players(game, index, percept.others)
+            see_details(game, index, percept.others)
+        think = mind_hook_at(side.mind_hook)
+        think(match.worlds[index], percept, side.playbook, side.feature_hook, side.action_hook)
+    chatter.speakers = 0
+    for index in each_bit(experts):
+        note_speech(index, match.worlds[index], chatter)
+
+
+@kernel
 def _think_for_all(match: Match, sides: Any) -> None:
     """`agent.mind.think`, a step at a time, so that the processor overlaps players' work."""
     game, worlds, awake = match.game, match.worlds, _wake(match)
     for index in each_bit(awake):
         sense(game, index, match.percepts[index])
+    one_team = (1 << TEAM_SIZE) - 1
+    experts = (
+        one_team * (sides[0].mind_hook != 0) | one_team * (sides[1].mind_hook != 0) << TEAM_SIZE
+    )
+    if experts:
+        _think_for_experts(match, sides, awake & experts)
+        awake &= ~experts
     for index in each_bit(awake):
         track_self_and_ball(worlds[index], match.percepts[index])
     for index in each_bit(awake):

@@ -12,13 +12,13 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from agent.client import TeamReport, play_team
-from agent.pitch import PLAYERS, TEAM_SIZE
+from agent.pitch import TEAM_SIZE
 from agent.protocol.orders import wire_name
 from agent.team import Team
 from arena.job import Contestant, OutsideTeam
 from arena.launch.keeper import HOST
 from arena.launch.servers import LOG, ServerCommand
-from arena.launch.venue import SERVER, Ended, Venue, Void, tail
+from arena.launch.venue import SERVER, SOCKETS_A_TEAM, Ended, Venue, Void, tail
 from evoleven_base.errors import EvolevenError
 from evoleven_base.outputs import printable
 
@@ -126,7 +126,7 @@ class Supervisor:
 
     async def _wait_for_server(self) -> None:
         """Outside teams may ask only once, so none starts before the server answers."""
-        probe = self.venue.sockets[PLAYERS]
+        probe = self.venue.sockets[-1]
         probe.setblocking(False)
         deadline = time.monotonic() + SERVER_START_LIMIT
         while time.monotonic() < deadline:
@@ -142,8 +142,8 @@ class Supervisor:
         if isinstance(team, OutsideTeam):
             self.venue.start_team(side, team.command)
             return
-        first = SIDES.index(side) * TEAM_SIZE
-        sockets = self.venue.sockets[first : first + TEAM_SIZE]
+        first = SIDES.index(side) * SOCKETS_A_TEAM
+        sockets = self.venue.sockets[first : first + SOCKETS_A_TEAM]
         name = self._name(team, side)
         task = asyncio.create_task(
             play_team(team, HOST, self.venue.port, name=name, sockets=sockets)

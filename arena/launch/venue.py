@@ -15,13 +15,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.pitch import PLAYERS
+from agent.pitch import TEAM_SIZE
 from arena.launch import keeper
 from arena.launch.keeper import HOST, NEWS
 from evoleven_base.errors import EvolevenError
 from evoleven_base.outputs import printable
 
 SERVER = "server"
+SOCKETS_A_TEAM = TEAM_SIZE + 1  # the last is the coach's
+_SOCKETS = 2 * SOCKETS_A_TEAM + 1
 _PORTS = range(10_000, 32_000)  # below those that systems hand to clients
 
 
@@ -40,7 +42,7 @@ class Ended(NamedTuple):
 class Venue:
     folder: Path
     port: int  # for players; the next two are the trainer's and the coaches'
-    sockets: list[socket.socket]  # of the match's network, one a player and a spare
+    sockets: list[socket.socket]  # of the match's network, each team's and then a spare
     _control: socket.socket
     _keeper: subprocess.Popen[bytes]
     _groups: dict[str, int] = field(default_factory=dict)
@@ -110,7 +112,7 @@ def open_venue(private_network: bool) -> Iterator[Venue]:
         network = "private" if private_network else "shared"
         with keepers_end:
             process = subprocess.Popen(
-                [sys.executable, "-P", keeper.__file__, str(folder), str(PLAYERS + 1), network],
+                [sys.executable, "-P", keeper.__file__, str(folder), str(_SOCKETS), network],
                 stdin=keepers_end.fileno(),
                 stdout=subprocess.PIPE,
                 process_group=0,  # out of reach of a signal to our whole group
@@ -118,9 +120,9 @@ def open_venue(private_network: bool) -> Iterator[Venue]:
         venue = Venue(folder, free_ports(), [], control, process)
         stack.enter_context(process)
         stack.callback(venue._close)
-        _, handles, _, _ = socket.recv_fds(control, 1, PLAYERS + 1)
+        _, handles, _, _ = socket.recv_fds(control, 1, _SOCKETS)
         venue.sockets += [socket.socket(fileno=handle) for handle in handles]
-        if len(handles) <= PLAYERS:
+        if len(handles) < _SOCKETS:
             raise EvolevenError("could not open the players' sockets; are too many files open?")
         for each in venue.sockets:
             each.set_inheritable(False)

@@ -4,10 +4,10 @@ import random
 from typing import NamedTuple
 
 from agent.vectors import exact_direction, wrap
+from arena.engine.experts import EARSHOT
 from arena.serve.client import Client
 from arena.serve.messages import Moment
 
-EARSHOT = 50.0
 LONGEST_MESSAGE = 10
 _MOST_MESSAGES = 10  # that are kept of one player in one cycle
 

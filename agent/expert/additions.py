@@ -1,0 +1,81 @@
+"""The expert's features and actions: a module like any that a user may write."""
+
+from agent.command import Command
+from agent.expert import chase, defence, dribble, on_ball, state, support
+from agent.expert.shape import run_to
+from agent.extension import action, feature
+from agent.skills.running import turn_by
+from agent.world import World
+
+SEARCH_TURN = 100.0
+
+
+@feature("attack", "defend", "race", "stop", "tackle")
+def duty(world: World) -> int:
+    race = world.insight.race
+    if defence.should_tackle(world):
+        return 4
+    if race.chasing:
+        return 2
+    if race.blocker == world.number - 1:
+        return 3
+    return 0 if race.ours else 1
+
+
+@action
+def best_play(world: World) -> Command:
+    return on_ball.carry_out(world, world.insight.best)
+
+
+@action
+def best_shot(world: World) -> Command:
+    return on_ball.carry_out(world, state.SHOT)
+
+
+@action
+def best_pass(world: World) -> Command:
+    return on_ball.carry_out(world, state.PASS)
+
+
+@action
+def best_dribble(world: World) -> Command:
+    return on_ball.carry_out(world, state.DRIBBLE)
+
+
+@action
+def win_ball(world: World) -> Command:
+    race = world.insight.race
+    left = world.insight.run_until - world.steps
+    if left > 1 and race.rival > left and dribble.is_on_course(world):
+        return dribble.run_on(world)
+    return chase.chase(world)
+
+
+@action
+def block(world: World) -> Command:
+    return defence.block(world)
+
+
+@action
+def mark(world: World) -> Command:
+    return defence.mark(world)
+
+
+@action
+def tackle(world: World) -> Command:
+    return defence.best_tackle(world) if defence.tackle_odds(world) > 0.0 else chase.chase(world)
+
+
+@action
+def find_space(world: World) -> Command:
+    return support.support(world)
+
+
+@action
+def hold_shape(world: World) -> Command:
+    return run_to(world, world.home, False)
+
+
+@action
+def search(world: World) -> Command:
+    return turn_by(world, SEARCH_TURN)

@@ -1,0 +1,113 @@
+"""Weighing dribbles: a touch, perhaps a turn, and some dashes to meet the ball again."""
+
+from agent.command import Command, dash
+from agent.expert.chase import thrust
+from agent.expert.options import HOPELESS, margin_in_doubts, offer
+from agent.expert.reach import rivals_least, shortfalls
+from agent.expert.state import DRIBBLE
+from agent.expert.touch import inside
+from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
+from agent.physics import kick_reach, turn_inertia
+from agent.skills.running import affordable_power, turn_by
+from agent.vectors import direction, dot, length, seen_from, squared, unit
+from agent.world import FAR, World
+from evoleven_base.jit import inlined, kernel
+
+HEADINGS = 18
+ALIGNED = 0.985  # a cosine
+CLEAR_OF_BODY = 0.5
+STAMINA_A_DASH = 60.0
+
+
+@inlined
+def _turns(world: World, heading: complex, speed: float) -> int:
+    if dot(heading, world.me.facing) > ALIGNED:
+        return 0
+    widest = world.server.maxmoment / turn_inertia(world.kind, speed)
+    return 1 if abs(direction(seen_from(heading, world.me.facing))) < widest else 2
+
+
+@kernel
+def _place_after(world: World, heading: complex, idle: int, cycles: int) -> complex:
+    """Where the player is after `cycles`, dashing in all but the first `idle`."""
+    pos, vel = world.me.pos, world.me.vel
+    for cycle in range(cycles):
+        vel += heading * (thrust(world) * (cycle >= idle))
+        pos, vel = pos + vel, vel * world.kind.player_decay
+    return pos
+
+
+@kernel
+def _weigh(
+    world: World, velocity: complex, heading: complex, idle: int, cycles: int, touches: int
+) -> bool:
+    """Whether rivals leave any hope for this dribble."""
+    insight, tactics = world.insight, world.insight.tactics
+    ball, roll, pos, vel = world.ball.pos, velocity, world.me.pos, world.me.vel
+    margin, lost_at = FAR, ball
+    for cycle in range(1, cycles + 1):
+        ball, roll = ball + roll, roll * world.server.ball_decay
+        vel += heading * (thrust(world) * (cycle > idle))
+        pos, vel = pos + vel, vel * world.kind.player_decay
+        if cycle < min(cycles, 4) and squared(ball - pos) < CLEAR_OF_BODY**2:
+            return True
+        missing = shortfalls(insight.runners, ball, cycle + tactics.dribble_alertness)
+        here = margin_in_doubts(world, rivals_least(missing), cycle)
+        here = min(here, inside(ball) / (0.2 + 0.06 * cycle))
+        if here < margin:
+            margin, lost_at = here, ball
+            if margin < HOPELESS:
+                return False
+    chance = likelihood(margin)
+    worth = tactics.dribble_worth * worth_of_having(world, ball, missing, cycles)
+    worth = chance * worth - (1.0 - chance) * cost_of_losing(world, lost_at)
+    option = insight.options[DRIBBLE]
+    if offer(option, worth, chance, velocity, touches):
+        option.point, option.heading, option.cycles = ball, heading, cycles
+    return True
+
+
+@kernel
+def is_on_course(world: World) -> bool:
+    """Whether the dribble under way still brings the player to the ball."""
+    insight, ball, decay = world.insight, world.ball, world.server.ball_decay
+    cycles, heading = insight.run_until - world.steps, insight.run_heading
+    if cycles < 1:
+        return False
+    idle = _turns(world, heading, length(world.me.vel))
+    heading = heading if idle else world.me.facing
+    end = ball.pos + ball.vel * ((1.0 - decay**cycles) / (1.0 - decay))
+    miss = end - _place_after(world, heading, idle, cycles)
+    return length(miss) < kick_reach(world.server, world.kind) - 0.15
+
+
+@kernel
+def run_on(world: World) -> Command:
+    heading = seen_from(world.insight.run_heading, world.me.facing)
+    if heading.real <= ALIGNED:
+        return turn_by(world, direction(heading))
+    return dash(affordable_power(world, world.server.max_dash_power))
+
+
+@kernel
+def weigh_dribbles(world: World, push: float) -> None:
+    me, ball, insight, decay = world.me, world.ball, world.insight, world.server.ball_decay
+    if is_on_course(world):
+        idle = _turns(world, insight.run_heading, length(me.vel))
+        _weigh(world, ball.vel, insight.run_heading, idle, insight.run_until - world.steps, 0)
+    breath = affordable_power(world, FAR) / STAMINA_A_DASH
+    for index in range(HEADINGS):
+        heading = me.facing * unit(index * (360 / HEADINGS))
+        idle = 1 + _turns(world, heading, length(me.vel) * world.kind.player_decay)
+        for dashes in (1, 2, 3, 4, 6, 8, 11, 15):
+            cycles, hopeful = idle + dashes, False
+            if dashes > max(breath, 1.0):
+                break
+            end = _place_after(world, heading, idle, cycles)
+            for lead in (0.45 + 0.45j, 0.45 - 0.45j):
+                way = end + heading * lead - ball.pos
+                velocity = way * ((1.0 - decay) / (1.0 - decay**cycles))
+                if squared(velocity - ball.vel) < push * push:
+                    hopeful |= _weigh(world, velocity, heading, idle, cycles, 1)
+            if not hopeful and dashes > 2:
+                break

@@ -1,0 +1,81 @@
+"""With the ball: finding the best option of each kind, and carrying one out."""
+
+from agent.command import Command, wait
+from agent.expert.dribble import run_on, weigh_dribbles
+from agent.expert.options import margin_in_doubts, offer, weigh_passes, weigh_shots
+from agent.expert.reach import expect_a_kick, shortfalls
+from agent.expert.state import DRIBBLE, HOLD, PASS
+from agent.expert.touch import best_spot, safety
+from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
+from agent.modes import Mode
+from agent.physics import kick_reach
+from agent.skills.kicking import kick_for, kick_rate
+from agent.skills.running import RIVAL_GOAL, face
+from agent.vectors import length
+from agent.world import FAR, World
+from evoleven_base.jit import inlined, kernel
+
+IMPATIENCE = 0.01  # the share of its worth that holding loses in each cycle
+CONTESTED = 0.5  # the chance of keeping a ball that a rival can kick too
+
+
+@inlined
+def _weigh_holding(world: World, push: float) -> float:
+    """Returns the chance of still having the ball in the next cycle."""
+    insight, me, ball = world.insight, world.me, world.ball
+    velocity, margin = best_spot(world, push, 0j)
+    touches, gap = 1, length(ball.pos + ball.vel - me.pos - me.vel)
+    stays = 0.45 < gap < kick_reach(world.server, world.kind) - 0.2
+    if stays and safety(world, ball.pos + ball.vel) > min(margin - 0.1, 1.0):
+        velocity, touches = ball.vel, 0
+    chance = likelihood(margin_in_doubts(world, margin, 0) + 0.5)
+    chance *= CONTESTED if insight.race.rival == 0 and world.rival_gap < 1.1 else 1.0
+    point = ball.pos + velocity
+    worth = worth_of_having(world, point, shortfalls(insight.runners, point, 3.0), 3.0)
+    worth *= insight.tactics.hold_worth - IMPATIENCE * insight.held_for
+    worth = chance * worth - (1.0 - chance) * cost_of_losing(world, point)
+    offer(insight.options[HOLD], worth, chance, velocity, touches)
+    return chance
+
+
+@kernel
+def weigh_options(world: World) -> None:
+    insight, rate = world.insight, kick_rate(world)
+    for kind in range(len(insight.options)):
+        insight.options[kind].worth = -FAR
+    expect_a_kick(world)
+    kept = 0.0
+    if world.mode == Mode.PLAY_ON and world.number != 1:
+        push = rate * world.server.maxpower
+        kept = _weigh_holding(world, push) * (0.8 if world.steps - world.teed_up_at <= 1 else 0.98)
+        weigh_dribbles(world, push)
+    weigh_passes(world, rate, kept)
+    weigh_shots(world, rate, kept)
+    insight.best = PASS
+    for kind in range(len(insight.options)):
+        if insight.options[kind].worth > insight.options[insight.best].worth:
+            insight.best = kind
+
+
+@kernel
+def carry_out(world: World, kind: int) -> Command:
+    """The best option of this kind, or the best of all if there is none."""
+    insight = world.insight
+    if not world.ball.kickable:
+        return wait()
+    kind = kind if insight.options[kind].worth > -FAR else insight.best
+    option, rate = insight.options[kind], kick_rate(world)
+    if option.worth == -FAR:
+        return wait()
+    insight.chosen, insight.run_until, insight.pass_until = kind, 0, 0
+    if kind == DRIBBLE:
+        insight.run_heading, insight.run_until = option.heading, world.steps + option.cycles
+    if option.touches == 0:
+        return run_on(world) if kind == DRIBBLE else face(world, RIVAL_GOAL)
+    velocity = option.velocity
+    if option.touches == 2:
+        world.teed_up_at = world.steps
+        velocity, _ = best_spot(world, rate * world.server.maxpower, velocity)
+    elif kind == PASS:
+        insight.receiver, insight.pass_until = option.receiver, world.steps + option.cycles
+    return kick_for(world, velocity, rate)

@@ -1,0 +1,92 @@
+"""Who gets to the ball first, and who can stand in a rival's way."""
+
+from agent.expert.chase import quickest
+from agent.expert.reach import expect_a_race, shortfalls
+from agent.expert.state import NO_ONE, TOO_LATE
+from agent.expert.tracks import are_mates, are_rivals, is_slot, slot_of_least
+from agent.physics import kick_reach
+from agent.pitch import HALF_LENGTH
+from agent.vectors import clamp, resized
+from agent.world import FAR, World
+from evoleven_base.jit import inlined, kernel
+from evoleven_base.lanes import bits, lanes, where
+
+DEFENDER = 0
+HORIZON = 40
+# Past the first arrival by this many cycles, a player has lost the race anyway.
+RUNNERS_UP = 5
+TRUST_IN_CALL = 3  # cycles of head start for the receiver whom a passer has named
+
+
+@inlined
+def dribbling_heading(pos: complex) -> complex:
+    """Where a rival with the ball is expected to go: down the wing, and then at the goal."""
+    wing = clamp((pos.real + HALF_LENGTH - 12.0) / 40.0, 0.0, 0.6)
+    return resized(complex(2.0 - HALF_LENGTH, wing * pos.imag) - pos, 1.0)
+
+
+@inlined
+def _find_blocker(world: World) -> None:
+    insight, race, tactics = world.insight, world.insight.race, world.insight.tactics
+    heading = dribbling_heading(race.contact)
+    point = race.contact + heading * tactics.block_distance
+    in_open_field = race.contact.real > -30.0
+    reluctant = (lanes(insight.roles) == DEFENDER) & are_mates()
+    handicap = where(reluctant, tactics.defender_reluctance * in_open_field, 0.0)
+    handicap = where(are_mates() & ~is_slot(0), handicap, FAR)
+    for cycles in range(race.rival, race.rival + HORIZON):
+        missing = shortfalls(insight.runners, point, cycles) + handicap
+        if bits(missing < 0.0) or point.real < 4.0 - HALF_LENGTH:
+            break
+        point += heading * tactics.block_speed
+    race.blocker, race.block_point = slot_of_least(missing), point
+
+
+@inlined
+def _time_others(world: World) -> None:
+    race, ball = world.insight.race, world.ball
+    mates = are_mates() & ~is_slot(world.number - 1) & ~is_slot(0)
+    race.mate = race.rival = TOO_LATE
+    race.first_mate = race.first_rival = NO_ONE
+    pos, vel = ball.pos, ball.vel
+    for cycles in range(HORIZON):
+        missing = shortfalls(world.insight.runners, pos, cycles)
+        arrived = missing < 0.0
+        if min(race.mate, race.rival) == TOO_LATE:
+            race.contact = pos
+        if race.mate == TOO_LATE and bits(arrived & mates):
+            race.mate, race.first_mate = cycles, slot_of_least(where(mates, missing, FAR))
+        if race.rival == TOO_LATE and bits(arrived & are_rivals()):
+            race.rival, race.first_rival = cycles, slot_of_least(where(are_rivals(), missing, FAR))
+        if cycles >= max(race.mate, min(race.rival, race.mate + RUNNERS_UP)):
+            break
+        pos, vel = pos + vel, vel * world.server.ball_decay
+
+
+@kernel
+def judge_race(world: World) -> None:
+    insight, race, ball = world.insight, world.insight.race, world.ball
+    me, decay = world.number - 1, world.server.ball_decay
+    expect_a_race(world)
+    _time_others(world)
+    race.mine = 0
+    if not ball.kickable:
+        limit = min(race.mate + RUNNERS_UP, TOO_LATE - 1)
+        race.mine, _ = quickest(world, kick_reach(world.server, world.kind), limit)
+    if race.mine < min(race.mate, race.rival):
+        race.contact = ball.pos + ball.vel * ((1.0 - decay**race.mine) / (1.0 - decay))
+    first = min(race.mine, race.mate)
+    if abs(first - race.rival) > 1 or (first == 0) != (race.rival == 0):
+        race.ours = first < race.rival
+    head_start = 0
+    if world.steps < insight.pass_until and race.rival > 0 and race.mate > 0:
+        head_start = TRUST_IN_CALL if insight.receiver == me else -1
+    if world.steps < insight.run_until and race.mate > 0:
+        head_start = TRUST_IN_CALL
+    mine = race.mine - head_start
+    level = mine == race.mate and (ball.distance < world.mate_gap + 1.0 or race.rival <= mine + 2)
+    in_time = race.mine <= race.rival + insight.tactics.chase_slack + max(head_start, 0)
+    race.chasing = ((mine < race.mate or level) and in_time) or (race.mine <= 1 and race.mate > 0)
+    race.blocker = NO_ONE
+    if race.rival <= first and race.rival < TOO_LATE:
+        _find_blocker(world)

@@ -1,0 +1,142 @@
+"""What experts tell each other, in the 60 bits that ten letters hold.
+
+A message is about the ball and one player, or about three players. A listener hears one a cycle.
+"""
+
+from agent.command import Verb
+from agent.expert.state import NO_ONE, PASS
+from agent.expert.tracks import (
+    are_known,
+    are_rivals,
+    gaps_to,
+    is_slot,
+    place_of,
+    put,
+    slot_of_least,
+)
+from agent.memory import allow_for_kick, believe_ball
+from agent.percept import Percept
+from agent.pitch import PLAYERS, TEAM_SIZE
+from agent.vectors import clamp, length
+from agent.world import FAR, World
+from evoleven_base.jit import inlined, kernel
+from evoleven_base.lanes import lanes, least, where
+
+ABOUT_BALL, ABOUT_PASS, ABOUT_PLAYERS = 1, 2, 3
+KIND_BITS = 2
+SLOT_BITS = 5
+PLACE_BITS = 7  # each of x and y
+BALL_BITS = 10
+SPEED_BITS = 8
+PITCH = complex(55.0, 36.0)
+SPEEDS = complex(3.0, 3.0)
+
+REPORTS_BALL_WITHIN = 10.0
+CHATS_WITHIN = 30.0  # metres from the ball
+
+
+@inlined
+def _with_vector(message: int, vector: complex, extent: complex, width: int) -> int:
+    top = (1 << width) - 1
+    x = int((clamp(vector.real / extent.real, -1.0, 1.0) + 1.0) * (top / 2) + 0.5)
+    y = int((clamp(vector.imag / extent.imag, -1.0, 1.0) + 1.0) * (top / 2) + 0.5)
+    return (message << width | x) << width | y
+
+
+@inlined
+def _last_vector(message: int, extent: complex, width: int) -> tuple[complex, int]:
+    top = (1 << width) - 1
+    x, y = (message >> width & top) * (2 / top) - 1.0, (message & top) * (2 / top) - 1.0
+    return complex(x * extent.real, y * extent.imag), message >> 2 * width
+
+
+@kernel
+def _with_player(world: World, message: int, slot: int) -> int:
+    place = place_of(world.insight.tracks, slot)
+    return _with_vector(message << SLOT_BITS | slot, place, PITCH, PLACE_BITS)
+
+
+@inlined
+def _last_player(message: int) -> tuple[int, complex, int]:
+    place, message = _last_vector(message, PITCH, PLACE_BITS)
+    return message & (1 << SLOT_BITS) - 1, place, message >> SLOT_BITS
+
+
+@kernel
+def _about_ball(world: World) -> int:
+    """As it will be when the message is heard."""
+    insight, ball = world.insight, world.ball
+    velocity, kind, slot = ball.vel, ABOUT_BALL, world.number - 1
+    if world.orders.verb == Verb.KICK:
+        velocity, _ = allow_for_kick(world)
+        passing = insight.options[PASS]
+        if insight.chosen == PASS and passing.touches == 1 and passing.receiver != NO_ONE:
+            kind, slot = ABOUT_PASS, passing.receiver
+    message = _with_vector(_with_player(world, 0, slot), ball.pos + velocity, PITCH, BALL_BITS)
+    message = _with_vector(message, velocity * world.server.ball_decay, SPEEDS, SPEED_BITS)
+    return message << KIND_BITS | kind
+
+
+@kernel
+def _about_players(world: World) -> int:
+    """The speaker, and the two rivals that they have seen best."""
+    tracks, me = world.insight.tracks, world.number - 1
+    fresh = are_rivals() & are_known(tracks) & (lanes(tracks.age) < 1.5)
+    dullness = gaps_to(tracks, world.me.pos) + gaps_to(tracks, world.ball.pos) * 0.5
+    dullness = where(fresh, dullness + lanes(tracks.age) * 5.0, FAR)
+    message = _with_player(world, 0, me)
+    for _ in range(2):
+        slot = slot_of_least(dullness) if least(dullness) < 45.0 else me
+        message = _with_player(world, message, slot)
+        dullness = where(is_slot(slot), FAR, dullness)
+    return message << KIND_BITS | ABOUT_PLAYERS
+
+
+@kernel
+def speak(world: World) -> None:
+    """Choose what to say, and whom to listen to."""
+    orders, ball, race = world.orders, world.ball, world.insight.race
+    nearest = ball.distance < min(world.mate_gap, REPORTS_BALL_WITHIN)
+    involved = ball.distance < CHATS_WITHIN and (world.time + world.number) % 3 == 0
+    orders.message = 0
+    if ball.kickable or (nearest and ball.age == 0):
+        orders.message = _about_ball(world)
+    elif involved or world.time % TEAM_SIZE == world.number - 1:
+        orders.message = _about_players(world)
+    needs_ball = race.mate <= 1 or ball.age > 0
+    orders.heed = race.first_mate + 1 if needs_ball and not nearest else 0
+
+
+@kernel
+def _hear_of_player(world: World, slot: int, place: complex, speaker: int) -> None:
+    tracks = world.insight.tracks
+    if slot >= PLAYERS or slot == world.number - 1:
+        return
+    age = 1.0 if slot == speaker else 2.0
+    too_far_to_judge = length(place - world.me.pos) > 25.0 and slot == speaker
+    if tracks.age[slot] > age or too_far_to_judge:
+        put(tracks, slot, place, min(age, tracks.age[slot]))
+
+
+@kernel
+def listen(world: World, percept: Percept) -> None:
+    insight, ball = world.insight, world.ball
+    kind, message = percept.message & (1 << KIND_BITS) - 1, percept.message >> KIND_BITS
+    if kind == ABOUT_PLAYERS:
+        for _ in range(3):
+            slot, place, message = _last_player(message)
+            _hear_of_player(world, slot, place, percept.speaker - 1)
+    elif kind != 0:
+        velocity, message = _last_vector(message, SPEEDS, SPEED_BITS)
+        pos, message = _last_vector(message, PITCH, BALL_BITS)
+        slot, place, _ = _last_player(message)
+        # The speaker cannot have known of a rival's kick in the same cycle.
+        contradicted = ball.age == 0 and length(pos - ball.pos) > 0.5 + 0.08 * ball.distance
+        seen_well = ball.age == 0 and ball.distance < (7.0 if percept.saw_ball_move else 1.5)
+        if not (seen_well or contradicted or ball.kickable):
+            believe_ball(world, pos, velocity)
+        if kind == ABOUT_BALL:
+            _hear_of_player(world, slot, place, percept.speaker - 1)
+        else:
+            insight.receiver, insight.pass_until = slot, world.steps + 8
+            ball.last_near_mate = True
