@@ -1,10 +1,14 @@
 """The built-in teams."""
 
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from random import Random
 
-from agent.table import FEATURES, Action, situations
-from agent.team import Table, Team
+from agent.extension import Extension, load_extension
+from agent.formation import load_formation
+from agent.table import ACTION_NAMES, FEATURES, Action, situations
+from agent.team import EXPERT_MODULE, Table, Tactics, Team
 
 
 def _swarm(situation: dict[str, str]) -> Action:
@@ -37,8 +41,44 @@ def _random_table() -> Table:
 
 
 _TABLES = {"random": _random_table(), "swarm": _tabulate(_swarm), "scripted": _tabulate(_scripted)}
-BUILTIN_TEAMS = tuple(_TABLES)
+BUILTIN_TEAMS = (*_TABLES, "expert", "champion")
+CHAMPION = Path(__file__).parent / "champion" / "champion.json"
+
+_DUTIES = {
+    "attack": "find_space",
+    "defend": "mark",
+    "race": "win_ball",
+    "stop": "block",
+    "tackle": "tackle",
+}
 
 
+def _expert_action(situation: dict[str, str]) -> str:
+    if situation["kickable"] == "yes":
+        return "best_play"
+    return "search" if situation["closest"] == "unknown" else _DUTIES[situation["duty"]]
+
+
+def _expert(additions: Extension) -> Team:
+    features, actions = FEATURES[:-1] + additions.features, ACTION_NAMES + additions.actions
+    table = tuple(actions.index(_expert_action(each)) for each in situations(features))
+    return Team(
+        "expert",
+        (table,),
+        load_formation("4-3-3"),
+        features=features,
+        actions=actions,
+        modules=additions.modules,
+        tactics=Tactics(),
+    )
+
+
+@cache
 def builtin_team(name: str) -> Team:
+    if name == "champion":
+        from agent.team_file import load_team  # which needs this module's names
+
+        return load_team(CHAMPION)
+    if name == "expert":
+        return _expert(load_extension([EXPERT_MODULE]))
     return Team(name, (_TABLES[name],))

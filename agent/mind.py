@@ -86,7 +86,7 @@ def obey(world: World, command: Command) -> None:
 
 
 @inlined
-def _perform(world: World, action: int, action_hook: ActionHook) -> Command:
+def perform(world: World, action: int, action_hook: ActionHook) -> Command:
     if action == Action.GO_BACK:
         return go_back(world)
     if action == Action.INTERCEPT:
@@ -124,15 +124,13 @@ def hand_coded_command(world: World) -> Command:
 
 
 @inlined
-def consult_table(
-    world: World, playbook: Playbook, feature_hook: FeatureHook, action_hook: ActionHook
-) -> Command:
-    """`world.cell` and `world.action` then say what the table chose."""
+def consult_table(world: World, playbook: Playbook, feature_hook: FeatureHook) -> int:
+    """The action. `world.cell` and `world.action` then say what the table chose."""
     world.cell = paper_cell(world, playbook.with_ball_place)
     if playbook.user_cells > 1:
         world.cell = world.cell * playbook.user_cells + feature_hook(world)
     world.action = int(playbook.tables[world.role * playbook.cells + world.cell])
-    return _perform(world, world.action, action_hook)
+    return world.action
 
 
 @inlined
@@ -142,7 +140,7 @@ def decide(
     if is_hand_coded(world):
         world.cell = world.action = NOT_CONSULTED
         return hand_coded_command(world)
-    return consult_table(world, playbook, feature_hook, action_hook)
+    return perform(world, consult_table(world, playbook, feature_hook), action_hook)
 
 
 @inlined

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from math import prod
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
@@ -12,6 +13,8 @@ from agent.table import ACTION_NAMES, FEATURES, ROLES, Feature
 from evoleven_base.errors import EvolevenError
 
 MAX_CELLS = 20_000
+# It is ours, so a team with tactics may use its features and actions without naming it.
+EXPERT_MODULE = Path(__file__).resolve().parent / "expert" / "additions.py"
 
 Table = tuple[int, ...]
 
@@ -71,6 +74,11 @@ class Team:
     def cells(self) -> int:
         return prod(len(feature.values) for feature in self.features)
 
+    @property
+    def own_modules(self) -> tuple[UserModule, ...]:
+        """Those that a user has to name."""
+        return tuple(each for each in self.modules if each.path != str(EXPERT_MODULE))
+
     def __post_init__(self) -> None:
         # Compiled code checks no bounds, so no team may exist that would send it astray.
         if self.features[:4] != FEATURES[:4] or self.actions[: len(ACTION_NAMES)] != ACTION_NAMES:
@@ -81,6 +89,8 @@ class Team:
             raise EvolevenError(f"the features give {self.cells} cells; the limit is {MAX_CELLS}")
         if len(self.tables) not in (1, len(ROLES)):
             raise EvolevenError(f"a team has one table, or one for each of {', '.join(ROLES)}")
+        if self.tactics is None and self.modules != self.own_modules:
+            raise EvolevenError("a team needs tactics to use the expert's features and actions")
         for table in self.tables:
             if len(table) != self.cells:
                 raise EvolevenError(f"a table has {len(table)} cells instead of {self.cells}")

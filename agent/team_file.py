@@ -20,7 +20,7 @@ from agent.formation import (
     load_formation,
 )
 from agent.table import ACTION_NAMES, FEATURES, ROLES, Feature, situations
-from agent.team import MAX_CELLS, Settings, Table, Team
+from agent.team import EXPERT_MODULE, MAX_CELLS, Settings, Table, Tactics, Team
 from evoleven_base.errors import EvolevenError, suggestion
 from evoleven_base.files import read_json, validated, write_atomically
 from evoleven_base.paths import user_path
@@ -41,6 +41,7 @@ class _TeamFile(BaseModel):
     features: dict[str, list[str]]
     extra_actions: list[str] = []
     settings: Settings = Settings()
+    tactics: Tactics | None = None
     table: Cells | None = None
     tables: dict[str, Cells] | None = None
     formation: Any = "4-4-2"
@@ -83,12 +84,14 @@ def team_to_json(team: Team) -> dict[str, Any]:
     names = _cell_names(team.features)
     tables = [dict(zip(names, (team.actions[a] for a in t), strict=True)) for t in team.tables]
     data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "name": team.name}
-    if team.modules:
-        data["modules"] = [Path(module.path).name for module in team.modules]
+    if team.own_modules:
+        data["modules"] = [Path(module.path).name for module in team.own_modules]
     data["features"] = {each.name: list(each.values) for each in team.features}
     if extra_actions := team.actions[len(ACTION_NAMES) :]:
         data["extra_actions"] = list(extra_actions)
     data["settings"] = team.settings.model_dump()
+    if team.tactics:
+        data["tactics"] = team.tactics.model_dump()
     formation = team.formation
     is_builtin = formation.name in BUILTIN_FORMATIONS and formation == load_formation(
         formation.name
@@ -107,11 +110,20 @@ def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] 
         raise EvolevenError(f"{source}: written in format {version}; upgrade Evoleven to read it")
     file = validated(_TeamFile, data, source)
     extension = load_extension(modules)
+    if file.tactics and _names_expert_additions(file):
+        extension = load_extension([EXPERT_MODULE, *extension.modules])
     formation = _formation(file.formation, Path(source))
     try:
         return _team(file, formation, extension)
     except EvolevenError as error:
         raise EvolevenError(f"{source}: {error}") from None
+
+
+def _names_expert_additions(file: _TeamFile) -> bool:
+    additions = load_extension([EXPERT_MODULE])
+    features = {Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items()}
+    # Without them, a user's own module is free to use the same names.
+    return bool(features & set(additions.features) or (file.extra_actions and not file.modules))
 
 
 def _formation(entry: Any, source: Path) -> Formation:
@@ -136,7 +148,9 @@ def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
         raise EvolevenError(f"the features give {cells} cells; the limit is {MAX_CELLS}")
     tables = tuple(_table(place, each, features, actions) for place, each in _tables(file))
     modules = extension.modules_for(features, actions)
-    return Team(file.name, tables, formation, file.settings, features, actions, modules)
+    return Team(
+        file.name, tables, formation, file.settings, features, actions, modules, file.tactics
+    )
 
 
 def _check_defined(

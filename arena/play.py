@@ -1,6 +1,6 @@
 """Playing a job, wherever it has to be played."""
 
-from agent.hooks import hooks_for
+from agent.hooks import hooks_for, mind_address
 from agent.team import Team
 from arena.embedded import EmbeddedMatch, compile_loop
 from arena.job import Fixture, MatchJob, MatchResult, Outcome
@@ -15,6 +15,7 @@ def prepare(job: MatchJob) -> None:
     for team in (job.team, job.opponent):
         if isinstance(team, Team):
             hooks_for(team)
+            mind_address(team)
     if job.over_udp:
         from arena.launch import prepare_udp
 

@@ -6,7 +6,9 @@ from typing import Annotated
 
 import typer
 
-TEAM_HELP = "A built-in name (random, swarm, scripted), a team file, or exec:COMMAND."
+TEAM_HELP = (
+    "A built-in name (random, swarm, scripted, expert, champion), a team file, or exec:COMMAND."
+)
 
 
 class Server(StrEnum):

@@ -2,24 +2,24 @@
 
 from agent.command import Command
 from agent.expert import chase, defence, dribble, on_ball, state, support
+from agent.expert.gaze import search_for_ball
 from agent.expert.shape import run_to
 from agent.extension import action, feature
-from agent.skills.running import turn_by
 from agent.world import World
 
-SEARCH_TURN = 100.0
+ATTACK, DEFEND, RACE, STOP, TACKLE = range(5)
 
 
 @feature("attack", "defend", "race", "stop", "tackle")
 def duty(world: World) -> int:
     race = world.insight.race
     if defence.should_tackle(world):
-        return 4
+        return TACKLE
     if race.chasing:
-        return 2
+        return RACE
     if race.blocker == world.number - 1:
-        return 3
-    return 0 if race.ours else 1
+        return STOP
+    return ATTACK if race.ours else DEFEND
 
 
 @action
@@ -44,11 +44,7 @@ def best_dribble(world: World) -> Command:
 
 @action
 def win_ball(world: World) -> Command:
-    race = world.insight.race
-    left = world.insight.run_until - world.steps
-    if left > 1 and race.rival > left and dribble.is_on_course(world):
-        return dribble.run_on(world)
-    return chase.chase(world)
+    return dribble.win_ball(world)
 
 
 @action
@@ -78,4 +74,4 @@ def hold_shape(world: World) -> Command:
 
 @action
 def search(world: World) -> Command:
-    return turn_by(world, SEARCH_TURN)
+    return search_for_ball(world)

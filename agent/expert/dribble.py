@@ -1,19 +1,21 @@
 """Weighing dribbles: a touch, perhaps a turn, and some dashes to meet the ball again."""
 
 from agent.command import Command, dash
-from agent.expert.chase import thrust
+from agent.expert.chase import chase, thrust
 from agent.expert.options import HOPELESS, margin_in_doubts, offer
 from agent.expert.reach import rivals_least, shortfalls
 from agent.expert.state import DRIBBLE
 from agent.expert.touch import inside
 from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
 from agent.physics import kick_reach, turn_inertia
-from agent.skills.running import affordable_power, turn_by
+from agent.skills.running import RIVAL_GOAL, affordable_power, turn_by
 from agent.vectors import direction, dot, length, seen_from, squared, unit
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
 
-HEADINGS = 18
+HEADINGS = 14
+SAFE = 0.97  # a chance
+SHIELDING_WITHIN = 4.0  # metres from a rival
 ALIGNED = 0.985  # a cosine
 CLEAR_OF_BODY = 0.5
 STAMINA_A_DASH = 60.0
@@ -90,24 +92,53 @@ def run_on(world: World) -> Command:
 
 
 @kernel
-def weigh_dribbles(world: World, push: float) -> None:
-    me, ball, insight, decay = world.me, world.ball, world.insight, world.server.ball_decay
+def weigh_running_on(world: World) -> None:
+    insight = world.insight
     if is_on_course(world):
-        idle = _turns(world, insight.run_heading, length(me.vel))
-        _weigh(world, ball.vel, insight.run_heading, idle, insight.run_until - world.steps, 0)
-    breath = affordable_power(world, FAR) / STAMINA_A_DASH
-    for index in range(HEADINGS):
-        heading = me.facing * unit(index * (360 / HEADINGS))
-        idle = 1 + _turns(world, heading, length(me.vel) * world.kind.player_decay)
-        for dashes in (1, 2, 3, 4, 6, 8, 11, 15):
-            cycles, hopeful = idle + dashes, False
-            if dashes > max(breath, 1.0):
+        idle = _turns(world, insight.run_heading, length(world.me.vel))
+        _weigh(world, world.ball.vel, insight.run_heading, idle, insight.run_until - world.steps, 0)
+
+
+@kernel
+def _weigh_heading(world: World, heading: complex, push: float) -> None:
+    me, ball, decay = world.me, world.ball, world.server.ball_decay
+    idle = 1 + _turns(world, heading, length(me.vel) * world.kind.player_decay)
+    breath = max(1.0, affordable_power(world, FAR) / STAMINA_A_DASH)
+    # The ball keeps to the side that it is on, and so out from under the feet.
+    side = 1.0 if seen_from(ball.pos - me.pos, heading).imag > 0.0 else -1.0
+    for dashes in (1, 2, 4, 7, 12):
+        cycles, hopeful = idle + dashes, False
+        if dashes > breath:
+            break
+        end = _place_after(world, heading, idle, cycles)
+        for aside in (side, -side):
+            way = end + heading * complex(0.45, 0.45 * aside) - ball.pos
+            velocity = way * ((1.0 - decay) / (1.0 - decay**cycles))
+            if squared(velocity - ball.vel) < push * push:
+                hopeful |= _weigh(world, velocity, heading, idle, cycles, 1)
+            if dashes > 2 or world.rival_gap > SHIELDING_WITHIN:
                 break
-            end = _place_after(world, heading, idle, cycles)
-            for lead in (0.45 + 0.45j, 0.45 - 0.45j):
-                way = end + heading * lead - ball.pos
-                velocity = way * ((1.0 - decay) / (1.0 - decay**cycles))
-                if squared(velocity - ball.vel) < push * push:
-                    hopeful |= _weigh(world, velocity, heading, idle, cycles, 1)
-            if not hopeful and dashes > 2:
-                break
+        if not hopeful and dashes > 1:
+            break
+
+
+@kernel
+def weigh_dribbles(world: World, push: float) -> None:
+    """Forwards first, and backwards only if that is not safe."""
+    option, to_goal = world.insight.options[DRIBBLE], RIVAL_GOAL - world.me.pos
+    for backwards in (False, True):
+        for index in range(HEADINGS):
+            heading = world.me.facing * unit(index * (360 / HEADINGS))
+            if (dot(heading, to_goal) < 0.0) == backwards:
+                _weigh_heading(world, heading, push)
+        if option.worth > -FAR and option.chance > SAFE:
+            break
+
+
+@kernel
+def win_ball(world: World) -> Command:
+    """Keep to a dribble that no rival can spoil, or else get to the ball soonest."""
+    left = world.insight.run_until - world.steps
+    if left > 1 and world.insight.race.rival > left and is_on_course(world):
+        return run_on(world)
+    return chase(world)

@@ -2,20 +2,23 @@
 
 import numpy as np
 
-from agent.command import Verb
+from agent.command import Command, Verb
 from agent.crowd import CONE_COSINES
 from agent.expert.tracks import SECTOR_X, SECTOR_Y, are_known, are_rivals, gaps_to, is_slot
 from agent.memory import allow_for_kick
 from agent.percept import DEGREES_PER_VIEW_WIDTH, NARROW, NORMAL, WIDE
 from agent.physics import turn_inertia
+from agent.skills.running import turn_by
 from agent.vectors import clamp, direction, dot, length, seen_from, unit
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
 from evoleven_base.lanes import lanes, smaller, total, where
 
-NECK_STEPS = 13
-NORMAL_WITHIN = 40.0
+NECK_STEPS = 5
+BALL_ALONE = 30.0  # a need for the ball that nothing else outweighs
+NORMAL_WITHIN = 30.0
 FELT_WITHIN = 2.3
+SEARCH_TURN = 100.0
 
 
 @inlined
@@ -60,7 +63,8 @@ def look_about(world: World) -> None:
     distance, ball_angle = length(to_ball), direction(seen_from(to_ball, facing))
     orders.view_width = width = _view_width(world, distance, ball_angle)
     orders.neck_turn = 0.0
-    if world.steps + 1 - world.saw_at < width:
+    steady = orders.verb != Verb.TURN and width != NARROW  # and so may not think again in time
+    if world.steps + 1 - world.saw_at < width and not steady:
         return
 
     gaps = gaps_to(tracks, eye) + 0.1
@@ -74,13 +78,17 @@ def look_about(world: World) -> None:
     need, cosine = _need_for_ball(world, distance), CONE_COSINES[width]
     # Leave room for a kick or an error to take the ball sideways.
     leeway = 6.0 + (90.0 if insight.race.rival <= 1 else 25.0) / (distance + 1.0)
-    holds_ball = unit(max(8.0, width * DEGREES_PER_VIEW_WIDTH / 2 - leeway)).real * distance
+    half_cone = width * DEGREES_PER_VIEW_WIDTH / 2
+    glance = max(8.0, half_cone - leeway)
+    holds_ball = unit(glance + 1.0).real * distance
 
     limit, best, best_score = world.server.maxneckang, 0.0, -FAR
-    for step in range(NECK_STEPS + 1):
-        neck = clamp(ball_angle, -limit, limit)
-        if step < NECK_STEPS:
-            neck = limit * (2 * step / (NECK_STEPS - 1) - 1)
+    # The ball at either edge of the cone, and then views that may do without it.
+    others = 0 if need > BALL_ALONE else NECK_STEPS if width == NARROW else 2
+    for step in range(-2, others):
+        neck = clamp(ball_angle + (glance if step == -1 else -glance), -limit, limit)
+        if step >= 0:
+            neck = limit * (2 * step / (others - 1) - 1)
         face = facing * unit(neck)
         players = where(rays_x * face.real + rays_y * face.imag > cosine + 0.03, interest, 0.0)
         swept = lanes(SECTOR_X) * face.real + lanes(SECTOR_Y) * face.imag > cosine
@@ -94,3 +102,8 @@ def look_about(world: World) -> None:
     orders.neck_turn = np.trunc(best - me.neck)
     me.neck += orders.neck_turn
     me.gaze = unit(me.neck)
+
+
+@kernel
+def search_for_ball(world: World) -> Command:
+    return turn_by(world, SEARCH_TURN)

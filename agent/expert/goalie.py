@@ -7,6 +7,7 @@ from agent.expert.chase import quickest
 from agent.expert.defence import best_tackle, crosses_goal, tackle_odds
 from agent.expert.on_ball import carry_out
 from agent.expert.state import TOO_LATE
+from agent.expert.talk import mate_played_last
 from agent.goalie import guard_line, in_own_area, last_chance
 from agent.physics import catch_lengths, kick_reach
 from agent.pitch import HALF_LENGTH
@@ -46,7 +47,7 @@ def keep_goal(world: World) -> Command:
     sure, _ = catch_lengths(server, world.kind)
     danger = crosses_goal(world, ball.vel, -HALF_LENGTH, 1.5)
     # Catching a mate's pass is an offence, but a lesser evil than a goal.
-    may_catch = not ball.last_near_mate or race.rival == 0 or (danger and not ball.kickable)
+    may_catch = not mate_played_last(world) or (danger and not ball.kickable)
     may_catch &= world.steps - world.caught_at >= server.catch_ban_cycle
     if may_catch and in_own_area(ball.pos) and ball.age <= 1 and ball.distance < 2.0:
         held, angle = _catching_angle(world, sure)

@@ -1,12 +1,11 @@
 """One cycle of an expert's thought. The table still chooses each field player's action."""
 
-from typing import Any
-
-from agent.command import Command, wait
+from agent.command import Command, Verb, wait
 from agent.crowd import wants_crowd
-from agent.expert.gaze import look_about
+from agent.expert.gaze import look_about, search_for_ball
 from agent.expert.goalie import guard, keep_goal
 from agent.expert.on_ball import weigh_options
+from agent.expert.paper_actions import perform_expertly
 from agent.expert.race import judge_race
 from agent.expert.restarts import play_restart
 from agent.expert.shape import find_homes, run_to
@@ -14,27 +13,42 @@ from agent.expert.state import NO_ONE
 from agent.expert.talk import listen, speak
 from agent.expert.tracks import sum_up_tracks, track_players
 from agent.hooks import action_hook_at, feature_hook_at
-from agent.memory import track_self_and_ball
+from agent.memory import CLOSE, track_self_and_ball
 from agent.mind import consult_table, is_hand_coded, order, study_crowd
 from agent.modes import Mode, is_restart
 from agent.percept import OURS, Percept
 from agent.playbook import Playbook
 from agent.restarts import must_leave_ball
-from agent.skills.running import turn_by
 from agent.world import NOT_CONSULTED, World
 from evoleven_base.jit import entry_point, inlined, kernel
 
-SEARCH_TURN = 100.0
+INVOLVED = 30.0  # metres from the ball; beyond, every other sight of the players will do
 
 
 @inlined
-def _observe(world: World, percept: Percept, playbook: Playbook) -> None:
-    insight, ball = world.insight, world.ball
+def _observe(world: World, percept: Percept) -> None:
     track_self_and_ball(world, percept)
-    if wants_crowd(world):
+    studies = percept.saw and (world.ball.distance < INVOLVED or world.sights & 1 == 0)
+    if wants_crowd(world) and (world.sights & 1 or world.ball.distance < CLOSE):
         study_crowd(world, percept.others)
-    track_players(world, percept.others)
+    track_players(world, percept.others, studies)
     listen(world, percept)
+
+
+@inlined
+def _keeps_on(world: World) -> bool:
+    """Far from the ball, a player who is running or waiting thinks again at the next sight."""
+    orders, insight = world.orders, world.insight
+    steady = orders.verb == Verb.WAIT or (orders.verb == Verb.DASH and orders.angle == 0.0)
+    called = insight.receiver == world.number - 1 and world.steps < insight.pass_until
+    unhurried = world.ball.distance > insight.tactics.narrow_within and not insight.race.chasing
+    news = world.steps in (world.saw_at, world.mode_since)
+    return steady and unhurried and not (called or news or world.goalie_holds_ball)
+
+
+@inlined
+def _size_up(world: World, playbook: Playbook) -> None:
+    insight, ball = world.insight, world.ball
     sum_up_tracks(world)
     judge_race(world)
     if world.mode != Mode.PLAY_ON:
@@ -55,23 +69,29 @@ def _hand_coded(world: World) -> Command:
     if world.mode != Mode.PLAY_ON:
         return play_restart(world)
     if not world.ball.known:
-        return turn_by(world, SEARCH_TURN)
+        return search_for_ball(world)
     if world.number != 1:
         return run_to(world, world.home, False)
     return guard(world) if must_leave_ball(world) else keep_goal(world)
 
 
 @entry_point
-def think(world: World, percept: Percept, playbook: Any, features: int, actions: int) -> int:
+def think(world: World, percept: Percept, playbook: Playbook, features: int, actions: int) -> int:
     """Fill `world.orders`. `features` and `actions` are the addresses of the team's hooks."""
-    _observe(world, percept, playbook)
+    _observe(world, percept)
+    if _keeps_on(world):
+        world.orders.neck_turn = 0.0
+        speak(world)
+        return 0
+    _size_up(world, playbook)
     world.cell = world.action = NOT_CONSULTED
     if world.me.frozen:
         command = wait()
     elif is_hand_coded(world):
         command = _hand_coded(world)
     else:
-        command = consult_table(world, playbook, feature_hook_at(features), action_hook_at(actions))
+        action = consult_table(world, playbook, feature_hook_at(features))
+        command = perform_expertly(world, action, action_hook_at(actions))
     order(world, command)
     look_about(world)
     speak(world)

@@ -1,10 +1,18 @@
 """With the ball: finding the best option of each kind, and carrying one out."""
 
 from agent.command import Command, wait
-from agent.expert.dribble import run_on, weigh_dribbles
-from agent.expert.options import margin_in_doubts, offer, weigh_passes, weigh_shots
+from agent.expert.dribble import SAFE, run_on, weigh_dribbles, weigh_running_on
+from agent.expert.options import (
+    margin_in_doubts,
+    offer,
+    promising,
+    receivers_of,
+    weigh_clearances,
+    weigh_passes,
+    weigh_shots,
+)
 from agent.expert.reach import expect_a_kick, shortfalls
-from agent.expert.state import DRIBBLE, HOLD, PASS
+from agent.expert.state import DRIBBLE, HOLD, PASS, Insight, Option
 from agent.expert.touch import best_spot, safety
 from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
 from agent.modes import Mode
@@ -15,6 +23,8 @@ from agent.vectors import length
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
 
+EASY_CYCLES = 3  # between second thoughts in a safe dribble
+ALERT_X = 32.0  # beyond which a chance may last one cycle only
 IMPATIENCE = 0.01  # the share of its worth that holding loses in each cycle
 CONTESTED = 0.5  # the chance of keeping a ball that a rival can kick too
 
@@ -38,23 +48,37 @@ def _weigh_holding(world: World, push: float) -> float:
     return chance
 
 
+@inlined
+def _choose(insight: Insight) -> Option:
+    insight.best = PASS
+    for kind in range(len(insight.options)):
+        if insight.options[kind].worth > insight.options[insight.best].worth:
+            insight.best = kind
+    return insight.options[insight.best]
+
+
 @kernel
 def weigh_options(world: World) -> None:
     insight, rate = world.insight, kick_rate(world)
     for kind in range(len(insight.options)):
         insight.options[kind].worth = -FAR
     expect_a_kick(world)
-    kept = 0.0
+    insight.kept = 0.0
     if world.mode == Mode.PLAY_ON and world.number != 1:
-        push = rate * world.server.maxpower
-        kept = _weigh_holding(world, push) * (0.8 if world.steps - world.teed_up_at <= 1 else 0.98)
+        weigh_running_on(world)
+        running = _choose(insight)
+        at_ease = running.worth > -FAR and running.chance > SAFE and world.ball.pos.real < ALERT_X
+        if at_ease and world.steps - insight.weighed_at < EASY_CYCLES:
+            return
+        push, teed_up = rate * world.server.maxpower, world.steps - world.teed_up_at <= 1
+        insight.kept = _weigh_holding(world, push) * (0.8 if teed_up else 0.98)
         weigh_dribbles(world, push)
-    weigh_passes(world, rate, kept)
-    weigh_shots(world, rate, kept)
-    insight.best = PASS
-    for kind in range(len(insight.options)):
-        if insight.options[kind].worth > insight.options[insight.best].worth:
-            insight.best = kind
+    insight.weighed_at, receivers = world.steps, receivers_of(world)
+    weigh_shots(world, rate, insight.kept)
+    weigh_passes(world, promising(world, receivers, _choose(insight).worth), rate, insight.kept)
+    if _choose(insight).worth < 0.0:
+        weigh_clearances(world, receivers, rate)
+        _choose(insight)
 
 
 @kernel

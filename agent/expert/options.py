@@ -3,22 +3,29 @@
 from agent.expert.reach import rivals_least, shortfalls
 from agent.expert.state import NO_ONE, PASS, SHOT, Option
 from agent.expert.touch import inside
-from agent.expert.tracks import are_mates, is_slot, place_of, slot_of_least
-from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
+from agent.expert.tracks import are_mates, is_slot, place_of
+from agent.expert.worth import SHOOTING_RANGE, cost_of_losing, likelihood, threat, worth_of_having
 from agent.modes import Mode
 from agent.pitch import HALF_LENGTH, PENALTY_AREA_X, PENALTY_AREA_Y
-from agent.skills.kicking import fastest_kick
-from agent.vectors import length, resized, unit
+from agent.skills.kicking import fastest_kick, speed_for
+from agent.skills.running import RIVAL_GOAL
+from agent.vectors import capped, length, resized, unit
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import Mask, bits, each_bit, lanes, where
+from evoleven_base.lanes import bits, each_bit, lanes, lowest_bit
 
 LONGEST_RUN = 28  # cycles
 HOPELESS = -1.2  # a margin, in doubts
 TWO_TOUCH_SPEED = 2.8
-HEADINGS = 60
+HEADINGS = 40
+CLEARANCES = 18
+SOFTEST = 0.9
+SPEED_STEP = 0.45
+SOON_CUT_OUT = 9  # cycles; a softer kick could stop short of a rival who is farther off
+LONGEST_PASS = 36.0
+RUN_ON = 16.0  # the most that a pass and its receiver's run gain on where they stand
 SHOT_TARGETS = 15
-SHOT_RANGE = 28.0
+SHOT_RANGE = 25.0
 SHOT_SPREAD = 0.03  # metres aside for each metre
 SHORTEST_PASS = 3.0
 
@@ -38,15 +45,28 @@ def offer(option: Option, worth: float, chance: float, velocity: complex, touche
     return True
 
 
-@inlined
-def _receivers(world: World) -> Mask:
+@kernel
+def receivers_of(world: World) -> int:
+    """A bit for each field player who is onside and whose place is known."""
     insight = world.insight
     line = insight.offside_x - insight.tactics.offside_caution
     if world.mode in (Mode.KICK_IN.value, Mode.CORNER_KICK.value, Mode.GOAL_KICK.value):
         line = FAR
     onside = lanes(insight.tracks.x) < max(line, world.ball.pos.real, 0.0)
     fresh = lanes(insight.tracks.age) < 12.0
-    return are_mates() & onside & fresh & ~is_slot(0) & ~is_slot(world.number - 1)
+    return bits(are_mates() & onside & fresh & ~is_slot(0) & ~is_slot(world.number - 1))
+
+
+@kernel
+def promising(world: World, receivers: int, worth: float) -> int:
+    """Those of them to whom a pass might be worth more than this."""
+    for slot in each_bit(receivers):
+        place = place_of(world.insight.tracks, slot)
+        gain = RUN_ON if place.real > world.insight.offside_x - 8.0 else 0.5 * RUN_ON
+        reached = place + capped(RIVAL_GOAL - place, gain)
+        if threat(world, reached) < worth and length(RIVAL_GOAL - place) > SHOOTING_RANGE:
+            receivers &= ~(1 << slot)
+    return receivers
 
 
 @inlined
@@ -57,10 +77,10 @@ def _keeps_restart_alive(world: World, point: complex) -> bool:
 
 
 @kernel
-def _weigh_pass(world: World, velocity: complex, touches: int, kept: float) -> None:
-    """`kept` is the chance of still having the ball for the last touch."""
+def _weigh_pass(world: World, receivers: int, velocity: complex, touches: int, kept: float) -> bool:
+    """Whether a softer kick is worth trying. `kept` is the chance of getting to the last touch."""
     insight, tactics, option = world.insight, world.insight.tactics, world.insight.options[PASS]
-    receivers, lead = _receivers(world), (touches - 1) * tactics.second_touch_cost
+    lead = (touches - 1) * tactics.second_touch_cost
     pos, vel = world.ball.pos, velocity
     margin, lost_at, worth, receiver = FAR, pos, 0.0, NO_ONE
     for cycles in range(1, LONGEST_RUN):
@@ -74,11 +94,12 @@ def _weigh_pass(world: World, velocity: complex, touches: int, kept: float) -> N
             margin, lost_at = here, pos
             if margin < HOPELESS:
                 break
-        if bits(receivers & (missing < -lead)):
+        arrived = receivers & bits(missing < -lead)
+        if arrived:
             travelled = length(pos - world.ball.pos)
             if travelled < SHORTEST_PASS or not _keeps_restart_alive(world, pos):
-                return
-            receiver = slot_of_least(where(receivers, missing, FAR))
+                return False
+            receiver = lowest_bit(arrived)
             margin = min(margin, inside(pos) / (0.3 + 0.04 * travelled))
             worth = worth_of_having(world, pos, missing, cycles)
             break
@@ -92,36 +113,64 @@ def _weigh_pass(world: World, velocity: complex, touches: int, kept: float) -> N
         worth = kept * worth - (1.0 - kept) * cost_of_losing(world, world.ball.pos)
     if offer(option, worth, chance * kept, velocity, touches):
         option.point, option.cycles, option.receiver = pos, cycles, receiver
+    return margin >= HOPELESS or cycles > SOON_CUT_OUT
 
 
 @kernel
-def _weigh_along(world: World, heading: complex, speed: float, rate: float, kept: float) -> None:
+def _weigh_along(
+    world: World, receivers: int, heading: complex, speed: float, rate: float, kept: float
+) -> bool:
     if speed <= fastest_kick(world, heading, rate):
-        _weigh_pass(world, heading * speed, 1, 1.0)
-    elif kept > 0.0 and speed <= TWO_TOUCH_SPEED:
-        _weigh_pass(world, heading * speed, 2, kept)
+        return _weigh_pass(world, receivers, heading * speed, 1, 1.0)
+    if kept > 0.0 and speed <= TWO_TOUCH_SPEED:
+        return _weigh_pass(world, receivers, heading * speed, 2, kept)
+    return True
+
+
+@inlined
+def _near_ray(world: World, heading: complex) -> int:
+    """A bit for each player who could get to a ball kicked this way, were it soft enough."""
+    tracks, ball = world.insight.tracks, world.ball.pos
+    dx, dy = lanes(tracks.x) - ball.real, lanes(tracks.y) - ball.imag
+    along, aside = dx * heading.real + dy * heading.imag, dy * heading.real - dx * heading.imag
+    return bits((abs(aside) < along * 0.6 + 2.0) & (along < LONGEST_PASS))
 
 
 @kernel
-def weigh_passes(world: World, rate: float, kept: float) -> None:
-    """A fan of kicks, then some straight at each mate, then the neighbours of the best."""
+def weigh_passes(world: World, receivers: int, rate: float, kept: float) -> None:
+    """Kicks straight at each receiver, then a fan, then the neighbours of the best."""
     option, top = world.insight.options[PASS], world.server.ball_speed_max
-    for index in range(HEADINGS):
-        heading = unit(index * (360 / HEADINGS))
-        fastest = min(fastest_kick(world, heading, rate), top)
-        for speed in (1.0, 1.4, 1.8, 2.2, 2.7):
-            _weigh_along(world, heading, speed, rate, kept)
-        if fastest > 1.0:
-            _weigh_pass(world, heading * fastest, 1, 1.0)
-    for slot in each_bit(bits(_receivers(world))):
+    for slot in each_bit(receivers):
         path = place_of(world.insight.tracks, slot) - world.ball.pos
-        for arrival in (0.8, 1.2, 1.6):
-            speed = arrival + length(path) * (1.0 - world.server.ball_decay)
-            _weigh_along(world, resized(path, 1.0), min(speed, TWO_TOUCH_SPEED), rate, kept)
+        for arrival in (1.5, 1.0):
+            speed = min(speed_for(world, length(path), arrival), TWO_TOUCH_SPEED)
+            if not _weigh_along(world, receivers, resized(path, 1.0), speed, rate, kept):
+                break
+    for index in range(HEADINGS):
+        # Successive decisions look between each other's headings.
+        heading = unit((index + 0.5 * (world.steps & 1)) * (360 / HEADINGS))
+        if not receivers & _near_ray(world, heading):
+            continue
+        fastest = min(fastest_kick(world, heading, rate), top)
+        if kept > 0.0 and fastest < TWO_TOUCH_SPEED - 0.4:
+            _weigh_pass(world, receivers, heading * TWO_TOUCH_SPEED, 2, kept)
+        speed = fastest
+        while speed > SOFTEST and _weigh_pass(world, receivers, heading * speed, 1, 1.0):
+            speed -= SPEED_STEP
+    if option.worth == -FAR:
+        return
     heading, speed = resized(option.velocity, 1.0), length(option.velocity)
-    for twist in (-2.5, 0.0, 2.5):
-        for change in (-0.17, 0.0, 0.17):
-            _weigh_along(world, heading * unit(twist), min(speed + change, top), rate, kept)
+    for twist, change in ((-3.5, 0.0), (3.5, 0.0), (0.0, -0.22), (0.0, 0.22)):
+        _weigh_along(world, receivers, heading * unit(twist), min(speed + change, top), rate, kept)
+
+
+@kernel
+def weigh_clearances(world: World, receivers: int, rate: float) -> None:
+    for index in range(CLEARANCES):
+        heading = unit(index * (360 / CLEARANCES))
+        speed = min(fastest_kick(world, heading, rate), world.server.ball_speed_max)
+        if speed > SOFTEST:
+            _weigh_pass(world, receivers, heading * speed, 1, 1.0)
 
 
 @kernel

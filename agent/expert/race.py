@@ -6,13 +6,14 @@ from agent.expert.state import NO_ONE, TOO_LATE
 from agent.expert.tracks import are_mates, are_rivals, is_slot, slot_of_least
 from agent.physics import kick_reach
 from agent.pitch import HALF_LENGTH
-from agent.vectors import clamp, resized
+from agent.vectors import clamp, length, resized
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, lanes, where
+from evoleven_base.lanes import bits, lanes, least, where
 
 DEFENDER = 0
 HORIZON = 40
+BLOCKS_WITHIN = 28.0  # metres from the ball
 # Past the first arrival by this many cycles, a player has lost the race anyway.
 RUNNERS_UP = 5
 TRUST_IN_CALL = 3  # cycles of head start for the receiver whom a passer has named
@@ -34,11 +35,14 @@ def _find_blocker(world: World) -> None:
     reluctant = (lanes(insight.roles) == DEFENDER) & are_mates()
     handicap = where(reluctant, tactics.defender_reluctance * in_open_field, 0.0)
     handicap = where(are_mates() & ~is_slot(0), handicap, FAR)
-    for cycles in range(race.rival, race.rival + HORIZON):
+    cycles = race.rival
+    while True:
         missing = shortfalls(insight.runners, point, cycles) + handicap
-        if bits(missing < 0.0) or point.real < 4.0 - HALF_LENGTH:
+        gap = least(missing)
+        if gap < 0.0 or point.real < 4.0 - HALF_LENGTH or cycles > race.rival + HORIZON:
             break
-        point += heading * tactics.block_speed
+        skipped = min(1 + int(gap / (1.0 + tactics.block_speed)), RUNNERS_UP)
+        point, cycles = point + heading * (tactics.block_speed * skipped), cycles + skipped
     race.blocker, race.block_point = slot_of_least(missing), point
 
 
@@ -48,17 +52,22 @@ def _time_others(world: World) -> None:
     mates = are_mates() & ~is_slot(world.number - 1) & ~is_slot(0)
     race.mate = race.rival = TOO_LATE
     race.first_mate = race.first_rival = NO_ONE
-    pos, vel = ball.pos, ball.vel
+    pos, vel, due = ball.pos, ball.vel, 0
+    awaited, closing = mates | are_rivals(), 1.0 / (length(ball.vel) + 1.1)
     for cycles in range(HORIZON):
-        missing = shortfalls(world.insight.runners, pos, cycles)
-        arrived = missing < 0.0
         if min(race.mate, race.rival) == TOO_LATE:
             race.contact = pos
-        if race.mate == TOO_LATE and bits(arrived & mates):
-            race.mate, race.first_mate = cycles, slot_of_least(where(mates, missing, FAR))
-        if race.rival == TOO_LATE and bits(arrived & are_rivals()):
-            race.rival, race.first_rival = cycles, slot_of_least(where(are_rivals(), missing, FAR))
-        if cycles >= max(race.mate, min(race.rival, race.mate + RUNNERS_UP)):
+        if cycles >= due:
+            missing = where(awaited, shortfalls(world.insight.runners, pos, cycles), FAR)
+            if bits(mates & (missing < 0.0)):
+                race.mate, race.first_mate = cycles, slot_of_least(where(mates, missing, FAR))
+                awaited = awaited & ~mates
+            if bits(~mates & (missing < 0.0)):
+                race.rival, race.first_rival = cycles, slot_of_least(where(mates, FAR, missing))
+                awaited = awaited & mates
+            # Nobody can close the gap faster than the ball and a sprint together.
+            due = cycles + int(least(where(awaited, missing, FAR)) * closing)
+        if cycles >= min(max(race.mate, race.rival), min(race.mate, race.rival) + RUNNERS_UP):
             break
         pos, vel = pos + vel, vel * world.server.ball_decay
 
@@ -71,7 +80,7 @@ def judge_race(world: World) -> None:
     _time_others(world)
     race.mine = 0
     if not ball.kickable:
-        limit = min(race.mate + RUNNERS_UP, TOO_LATE - 1)
+        limit = min(min(race.mate, race.rival) + RUNNERS_UP, TOO_LATE - 1)
         race.mine, _ = quickest(world, kick_reach(world.server, world.kind), limit)
     if race.mine < min(race.mate, race.rival):
         race.contact = ball.pos + ball.vel * ((1.0 - decay**race.mine) / (1.0 - decay))
@@ -88,5 +97,5 @@ def judge_race(world: World) -> None:
     in_time = race.mine <= race.rival + insight.tactics.chase_slack + max(head_start, 0)
     race.chasing = ((mine < race.mate or level) and in_time) or (race.mine <= 1 and race.mate > 0)
     race.blocker = NO_ONE
-    if race.rival <= first and race.rival < TOO_LATE:
+    if race.rival <= first and race.rival < TOO_LATE and ball.distance < BLOCKS_WITHIN:
         _find_blocker(world)

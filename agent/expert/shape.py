@@ -43,11 +43,11 @@ def _shifted(world: World, place: complex, role: float) -> complex:
 
 @kernel
 def find_homes(world: World, playbook: Playbook) -> None:
-    """For where the ball will next be played. Only markers need their mates' places."""
+    """For where the ball will next be played. Only markers need their mates', and in turn."""
     insight = world.insight
     ball = on_pitch(insight.race.contact, 0.01)
     for slot in range(1, TEAM_SIZE):
-        if slot == world.number - 1 or not insight.race.ours:
+        if slot == world.number - 1 or (not insight.race.ours and (world.sights + slot) % 3 == 0):
             place = required_place(playbook.positioning, slot, ball)
             home = _shifted(world, place, insight.roles[slot])
             insight.home_x[slot], insight.home_y[slot] = home.real, home.imag

@@ -85,6 +85,8 @@ class Insight(Record):
     race: Race
     options: Annotated[Array[Option], 4]
     best: int
+    weighed_at: int
+    kept: float  # the chance of having the ball for a second touch
     chosen: int = NO_ONE  # the option carried out in this cycle
     held_for: int
     run_heading: complex
@@ -94,5 +96,5 @@ class Insight(Record):
     spot: complex  # where this player has found space
     spot_until: int
     marked: int = NO_ONE
-    spare: Annotated[Array[float], 16]
+    our_kick: complex = 9 + 0j  # the velocity that the ball has if a mate played it last
     tactics: Tactics

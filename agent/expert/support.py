@@ -11,8 +11,8 @@ from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
 from evoleven_base.lanes import least, where
 
-SPOTS = 16
-RETHINK_CYCLES = 4
+SPOTS = 12
+RETHINK_CYCLES = 6
 WITHIN_A_PASS = 35.0
 ELBOW_ROOM = 7.0  # metres from a mate
 

@@ -93,19 +93,12 @@ class Tactics(Record):
     slackness: float = Gene(0.05, 0.0, 0.2)  # metres out of place for each metre from the ball
 
     # Eyes
-    narrow_within: float = Gene(18.0, 3.0, 40.0)
+    narrow_within: float = Gene(12.0, 3.0, 14.0)
     ball_interest: float = Gene(12.0, 2.0, 40.0)
 
     # The goalie
     goalie_depth: float = Gene(3.0, 0.8, 8.0)
     goalie_daring: float = Gene(0.0, -3.0, 3.0)
-
-    try_a: float = Gene(0.0, -100, 100)
-    try_b: float = Gene(0.0, -100, 100)
-    try_c: float = Gene(0.0, -100, 100)
-    try_d: float = Gene(0.0, -100, 100)
-    try_e: float = Gene(0.0, -100, 100)
-    try_f: float = Gene(0.0, -100, 100)
 
 
 GENES = {name: gene for name, gene in vars(Tactics).items() if isinstance(gene, Gene)}

@@ -22,7 +22,7 @@ from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
 from evoleven_base.lanes import lanes, least, where
 
-ABOUT_BALL, ABOUT_PASS, ABOUT_PLAYERS = 1, 2, 3
+ABOUT_BALL, ABOUT_KICK, ABOUT_PASS, ABOUT_PLAYERS = range(4)
 KIND_BITS = 2
 SLOT_BITS = 5
 PLACE_BITS = 7  # each of x and y
@@ -69,6 +69,7 @@ def _about_ball(world: World) -> int:
     velocity, kind, slot = ball.vel, ABOUT_BALL, world.number - 1
     if world.orders.verb == Verb.KICK:
         velocity, _ = allow_for_kick(world)
+        kind, insight.our_kick = ABOUT_KICK, velocity
         passing = insight.options[PASS]
         if insight.chosen == PASS and passing.touches == 1 and passing.receiver != NO_ONE:
             kind, slot = ABOUT_PASS, passing.receiver
@@ -122,11 +123,12 @@ def _hear_of_player(world: World, slot: int, place: complex, speaker: int) -> No
 def listen(world: World, percept: Percept) -> None:
     insight, ball = world.insight, world.ball
     kind, message = percept.message & (1 << KIND_BITS) - 1, percept.message >> KIND_BITS
+    insight.our_kick *= world.server.ball_decay if length(insight.our_kick) > 0.01 else 0.0
     if kind == ABOUT_PLAYERS:
         for _ in range(3):
             slot, place, message = _last_player(message)
             _hear_of_player(world, slot, place, percept.speaker - 1)
-    elif kind != 0:
+    elif percept.message:
         velocity, message = _last_vector(message, SPEEDS, SPEED_BITS)
         pos, message = _last_vector(message, PITCH, BALL_BITS)
         slot, place, _ = _last_player(message)
@@ -135,8 +137,15 @@ def listen(world: World, percept: Percept) -> None:
         seen_well = ball.age == 0 and ball.distance < (7.0 if percept.saw_ball_move else 1.5)
         if not (seen_well or contradicted or ball.kickable):
             believe_ball(world, pos, velocity)
-        if kind == ABOUT_BALL:
-            _hear_of_player(world, slot, place, percept.speaker - 1)
-        else:
+        if kind != ABOUT_BALL:
+            insight.our_kick = velocity
+        if kind == ABOUT_PASS:
             insight.receiver, insight.pass_until = slot, world.steps + 8
-            ball.last_near_mate = True
+        else:
+            _hear_of_player(world, slot, place, percept.speaker - 1)
+
+
+@inlined
+def mate_played_last(world: World) -> bool:
+    """Mates announce their kicks, so any other change of the ball's course was a rival's."""
+    return length(world.ball.vel - world.insight.our_kick) < 0.35

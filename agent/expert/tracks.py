@@ -24,6 +24,7 @@ from evoleven_base.lanes import (
 )
 
 FORGOTTEN_AFTER = 25.0
+MATTERS_WITHIN = 40.0  # metres; farther players without a number are passed over
 MISSED_AGE = 7.0  # added when a player is not where expected
 # A runner is expected to dash once or twice more, and so to go farther than by gliding.
 MOMENTUM = 1.7
@@ -137,7 +138,8 @@ def _take_in(world: World, seen: Sightings) -> None:
             tracks.down[slot] = 0.0
         elif tracks.down[slot] == 0.0:
             tracks.down[slot] = 0.7 * world.server.tackle_cycles
-    for index in each_bit(bits(present & ~numbered)):
+    x, y = lanes(seen.x), lanes(seen.y)
+    for index in each_bit(bits(present & ~numbered & (x * x + y * y < MATTERS_WITHIN**2))):
         offset = complex(seen.x[index], seen.y[index]) * face
         _sight(world, _likeliest(world, seen.who[index], offset), offset)
 
@@ -145,19 +147,20 @@ def _take_in(world: World, seen: Sightings) -> None:
     ahead = (lanes(tracks.x) - me.pos.real) * face.real
     ahead = ahead + (lanes(tracks.y) - me.pos.imag) * face.imag
     gaps, age = gaps_to(tracks, me.pos), lanes(tracks.age)
-    expected = (ahead > gaps * (cosine + 0.04) + 0.3) | (gaps < world.server.visible_distance - 1.0)
+    in_cone = (ahead > gaps * (cosine + 0.04) + 0.3) & (gaps < MATTERS_WITHIN - 3.0)
+    expected = in_cone | (gaps < world.server.visible_distance - 1.0)
     store(tracks.age, where(expected & (age > 0.0), age + MISSED_AGE, age))
     swept = lanes(SECTOR_X) * face.real + lanes(SECTOR_Y) * face.imag > cosine
     store(world.insight.unseen, where(swept, 0.0, lanes(world.insight.unseen)))
 
 
 @kernel
-def track_players(world: World, seen: Sightings) -> None:
+def track_players(world: World, seen: Sightings, studies: bool) -> None:
     me, tracks = world.me, world.insight.tracks
     _let_a_cycle_pass(world)
     put(tracks, world.number - 1, me.pos, 0.0)
     _put_motion(tracks, world.number - 1, me.vel, me.facing)
-    if world.saw_at == world.steps:
+    if studies:
         _take_in(world, seen)
     if tracks.age[RIVAL_KEEPER] > 15.0:
         usual = complex(HALF_LENGTH - 3.0, clamp(0.25 * world.ball.pos.imag, -5.0, 5.0))

@@ -47,6 +47,12 @@ def evolve(
     win_rate: Annotated[
         str | None, Option(metavar="PERCENT", help="Aim to win this share of games, not all.")
     ] = None,
+    genes: Annotated[
+        str | None, Option(help="`tactics` for an expert's settings.", show_default="table")
+    ] = None,
+    expert: Annotated[
+        bool | None, Option("--expert", help="Play the table with the expert's skills.")
+    ] = None,
     formation: Annotated[str | None, Option(help="A built-in formation, or a file.")] = None,
     modules: Modules = None,
     server: OnServer = None,

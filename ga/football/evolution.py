@@ -57,7 +57,7 @@ class Evolution:
             self._approach(settings.win_rate, generation)
         if settings.league and self._trial_is_due():
             self._hold_trial(generation)
-        return self._logbook_row()
+        return self._logbook_row(self.population, diversity(self.population, self.visits))
 
     def best(self, count: int) -> list[Member]:
         return tools.selBest(self.population, count, fit_attr="merit")
@@ -101,7 +101,7 @@ class Evolution:
             toolbox.register("mutate", genome.mutate_genes, rate=rate)
         return toolbox
 
-    def _new(self, genes: Sequence[int]) -> Member:
+    def _new(self, genes: Sequence[float]) -> Member:
         self.born += 1
         return Member(genes, self.born)
 
@@ -173,11 +173,14 @@ class Evolution:
         self._select(self.population)
         self.last_trial = pitch.played
 
-    def _logbook_row(self) -> Row:
-        means = np.mean([np.divide(each.totals, each.games) for each in self.population], axis=0)
-        overall, used = diversity(self.population, self.visits)
+    def won_league(self, records: Sequence[dict[str, Any]]) -> bool:
+        return self.league_winner is not None
+
+    def _logbook_row(self, members: Sequence[Member], variety: tuple[float, float]) -> Row:
+        means = np.mean([np.divide(each.totals, each.games) for each in members], axis=0)
+        overall, used = variety
         measures = {
-            **fitness_summary(self.population),
+            **fitness_summary(members),
             **dict(zip(STATISTICS, means.tolist(), strict=True)),
             "win_rate": self.win_rate,
             "diversity": overall,

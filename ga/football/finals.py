@@ -9,6 +9,7 @@ from deap import tools
 from arena.record import Record
 from ga.football import league
 from ga.football.evolution import Evolution
+from ga.football.genome import genes_of
 from ga.football.members import Game, Member
 from ga.football.pitch import Pairing
 from ga.toolbox import seeded
@@ -90,6 +91,6 @@ def measure_champion(evolution: Evolution, champion: Member, generation: int) ->
             for name, played in zip(names, by_opponent, strict=True)
         ],
         "champion": champion.number,
-        "actions": list(champion),
+        "actions": genes_of(pitch.genome.team(champion)),
         "visits": pitch.genome.visits(fresh).round(2).tolist(),
     }

@@ -10,7 +10,7 @@ from typing import Any, Self
 from agent.extension import Extension, load_extension
 from agent.formation import load_formation
 from agent.table import FEATURES, ROLES
-from agent.team import Team
+from agent.team import Tactics, Team
 from agent.team_file import load_team, team_from_json, team_to_json
 from arena.contestants import find_contestant
 from arena.job import Contestant
@@ -86,6 +86,8 @@ def _starting_teams(
     path = user_path(settings.start)
     if not is_run(path) or (run := load_run(path)).kind != KIND or not run.checkpoint.state:
         return [first]
+    if "tactics" in (settings.genes, run.settings["genes"]):
+        return [first]
     state = run.checkpoint.state
     genome = Genome(team_from_json(state["inputs"]["template"], path, extension.modules))
     if (first.features, len(first.tables)) != (genome.template.features, genome.shape[0]):
@@ -95,11 +97,13 @@ def _starting_teams(
 
 def _adapted(team: Team, settings: EvolveSettings, extension: Extension) -> Team:
     shared = settings.role_tables and len(team.tables) == 1
+    is_expert = settings.expert or settings.genes == "tactics"
     adapted = replace(
         team,
         name="evolved",
         tables=team.tables * len(ROLES) if shared else team.tables,
         formation=load_formation(settings.formation) if settings.formation else team.formation,
         settings=type(team.settings)(**team.settings.model_dump() | settings.team),
+        tactics=team.tactics or (Tactics() if is_expert else None),
     )
     return extension.extend(adapted)

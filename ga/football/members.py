@@ -33,7 +33,7 @@ def statistics(result: MatchResult) -> tuple[float, ...]:
 class Member(Individual):
     """`tallies` holds games and total fitness for each opponent; `totals` sums STATISTICS."""
 
-    def __init__(self, genes: Iterable[int], number: int) -> None:
+    def __init__(self, genes: Iterable[float], number: int) -> None:
         super().__init__(genes)
         self.number = number
         self.tallies: dict[int, tuple[int, float]] = {}

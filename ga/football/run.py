@@ -20,6 +20,7 @@ from ga.football.genome import Genome
 from ga.football.inputs import Inputs
 from ga.football.pitch import Pitch
 from ga.football.settings import KIND, EvolveSettings
+from ga.football.tuning import TacticsGenome, Tuning
 from ga.loop import run_generations
 from ga.progress import Update
 from ga.runs import Row, RunFolder, csv_text, is_run, load_run, open_run
@@ -57,11 +58,12 @@ def evolve_in(
     update: Update = lambda fraction, text: None,
 ) -> None:
     """Run what is left of the evolution, and leave best.json and result.json."""
-    genome = Genome(inputs.template)
+    tunes = settings.genes == "tactics"
+    genome = (TacticsGenome if tunes else Genome)(inputs.template)
     fitness = inputs.extension.fitness or FITNESS[settings.fitness]
     pitch = Pitch(workers, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
     pitch.journal = lambda rows: folder.record("matches", rows)
-    evolution = Evolution(settings, inputs, pitch)
+    evolution = (Tuning if tunes else Evolution)(settings, inputs, pitch)
     best = folder.path / "best.json"
 
     def save_leader() -> None:
@@ -81,7 +83,7 @@ def evolve_in(
     write_atomically(folder.path / "final_matches.csv", csv_text(table))
     if settings.league:
         _save_league(folder.path / "league", inputs, len(settings.opponents))
-        result["league_won"] = evolution.league_winner is not None
+        result["league_won"] = evolution.won_league(result["records"])
     folder.finish(result)
 
 

@@ -47,6 +47,8 @@ class EvolveSettings(Settings):
     half_time: int = Field(default=300, ge=1, le=MAX_HALF_TIME)
 
     start: str | None = None
+    genes: Literal["table", "tactics"] = "table"
+    expert: bool = False
     cells: Literal[48, 144] | None = None
     role_tables: bool = False
     formation: str | None = None
@@ -59,6 +61,7 @@ class EvolveSettings(Settings):
     crossover: Literal["uniform", "one_point"] = "uniform"
     mutation: Literal["rule", "gene"] = "rule"
     mutation_rate: float = Field(default=0.25, ge=0, le=1)
+    spread: float = Field(default=0.1, gt=0, le=1)
 
     fitness: Literal["goals", "paper"] = "goals"
     games: int = Field(default=1, ge=1, le=1000)
@@ -82,6 +85,10 @@ class EvolveSettings(Settings):
             implied |= {"generations": WIN_RATE_GENERATIONS, "test_games": 400}
         if given.get("start"):
             implied["guided"] = 0.1  # most of a good team's genes should stay as they are
+        if given.get("expert"):
+            implied["opponents"] = ["expert"]
+        if given.get("genes") == "tactics":
+            implied |= {"start": "expert", "opponents": ["expert"], "surrogate": False}
         if given.get("server") == "rcssserver" or OUTSIDE_PREFIX in str(given.get("opponents")):
             implied["test_games"] = 20
         if given.get("mutation") == "gene":
@@ -123,6 +130,10 @@ class EvolveSettings(Settings):
     def _check_goal(self) -> Self:
         if self.league and self.win_rate:
             raise ValueError("a league aims to beat everyone, so it cannot have a win_rate")
+        if self.genes == "tactics" and (self.win_rate or self.preset == "paper"):
+            raise ValueError("win_rate and the paper's preset evolve tables, not tactics")
+        if self.genes == "tactics" and self.offspring < 4:
+            raise ValueError("tactics need at least 4 offspring")
         if self.league and self.league <= len(self.opponents):
             raise ValueError(f"league must be more than the {len(self.opponents)} opponents given")
         return self
