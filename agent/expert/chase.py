@@ -55,6 +55,8 @@ def _settle(world: World, offset: complex, cycles: int, glide: float) -> Command
 def quickest(world: World, reach: float, limit: int) -> tuple[int, Command]:
     """The fewest cycles, up to `limit`, in which to have the ball in reach, and the first step."""
     me, ball, kind, server = world.me, world.ball, world.kind, world.server
+    if ball.distance > limit * (length(ball.vel) + kind.player_speed_max) + reach:
+        return TOO_LATE, wait()
     pos, vel = seen_from(ball.pos - me.pos, me.facing), seen_from(ball.vel, me.facing)
     drift, push, speed = seen_from(me.vel, me.facing), thrust(world), length(ball.vel)
     widest_turn = server.maxmoment / turn_inertia(kind, length(me.vel))

@@ -16,7 +16,9 @@ from evoleven_base.lanes import lanes, smaller, total, where
 
 NECK_STEPS = 5
 BALL_ALONE = 30.0  # a need for the ball that nothing else outweighs
-NORMAL_WITHIN = 30.0
+NORMAL_WITHIN = 22.0
+INVOLVED = 30.0  # metres from the ball; beyond, a player may think at every other sight only
+WIDEST_GLANCE = 55.0  # degrees from the ball
 FELT_WITHIN = 2.3
 SEARCH_TURN = 100.0
 
@@ -49,24 +51,12 @@ def _view_width(world: World, distance: float, angle: float) -> int:
     return width
 
 
-@kernel
-def look_about(world: World) -> None:
-    me, ball, orders, insight = world.me, world.ball, world.orders, world.insight
-    tracks, facing, eye, roll = insight.tracks, me.facing, me.pos + me.vel, ball.vel
-    if orders.verb == Verb.TURN:
-        facing *= unit(orders.angle / turn_inertia(world.kind, length(me.vel)))
-    elif orders.verb == Verb.KICK:
-        roll, _ = allow_for_kick(world)
-    elif orders.verb == Verb.DASH and orders.angle == 0.0:
-        eye += facing * (orders.power * world.kind.dash_power_rate)
-    to_ball = ball.pos + roll - eye
-    distance, ball_angle = length(to_ball), direction(seen_from(to_ball, facing))
-    orders.view_width = width = _view_width(world, distance, ball_angle)
-    orders.neck_turn = 0.0
-    steady = orders.verb != Verb.TURN and width != NARROW  # and so may not think again in time
-    if world.steps + 1 - world.saw_at < width and not steady:
-        return
-
+@inlined
+def _most_telling_neck(
+    world: World, eye: complex, facing: complex, to_ball: complex, edges: tuple[float, float]
+) -> float:
+    """Of the two `edges` that keep the ball in view, and some views that may do without it."""
+    insight, tracks, distance = world.insight, world.insight.tracks, length(to_ball)
     gaps = gaps_to(tracks, eye) + 0.1
     rays_x, rays_y = (lanes(tracks.x) - eye.real) / gaps, (lanes(tracks.y) - eye.imag) / gaps
     forward = 0.4 if insight.race.ours else -0.2
@@ -75,31 +65,44 @@ def look_about(world: World) -> None:
     interest = where(is_slot(insight.marked), interest * 2.0, interest)
     interest = where(are_known(tracks) & ~is_slot(world.number - 1), interest, 0.0)
     blank = lanes(insight.unseen) * (lanes(SECTOR_X) * forward + 1.0) * 0.15
-    need, cosine = _need_for_ball(world, distance), CONE_COSINES[width]
-    # Leave room for a kick or an error to take the ball sideways.
-    leeway = 6.0 + (90.0 if insight.race.rival <= 1 else 25.0) / (distance + 1.0)
-    half_cone = width * DEGREES_PER_VIEW_WIDTH / 2
-    glance = max(8.0, half_cone - leeway)
-    holds_ball = unit(glance + 1.0).real * distance
-
+    need, cosine = _need_for_ball(world, distance), CONE_COSINES[world.orders.view_width]
     limit, best, best_score = world.server.maxneckang, 0.0, -FAR
-    # The ball at either edge of the cone, and then views that may do without it.
-    others = 0 if need > BALL_ALONE else NECK_STEPS if width == NARROW else 2
-    for step in range(-2, others):
-        neck = clamp(ball_angle + (glance if step == -1 else -glance), -limit, limit)
-        if step >= 0:
-            neck = limit * (2 * step / (others - 1) - 1)
+    for step in range(-2, 0 if need > BALL_ALONE else NECK_STEPS):
+        neck = edges[step + 2] if step < 0 else limit * (2 * step / (NECK_STEPS - 1) - 1)
         face = facing * unit(neck)
         players = where(rays_x * face.real + rays_y * face.imag > cosine + 0.03, interest, 0.0)
         swept = lanes(SECTOR_X) * face.real + lanes(SECTOR_Y) * face.imag > cosine
         score = total(players + where(swept, blank, 0.0))
-        if dot(to_ball, face) > holds_ball:
-            score += need
-        elif dot(to_ball, face) > cosine * distance:
-            score += 0.5 * need
+        if dot(to_ball, face) > cosine * distance:
+            score += need if step < 0 else 0.7 * need
         if score > best_score:
             best, best_score = neck, score
-    orders.neck_turn = np.trunc(best - me.neck)
+    return best
+
+
+@kernel
+def look_about(world: World) -> None:
+    me, ball, orders, insight = world.me, world.ball, world.orders, world.insight
+    facing, eye, roll = me.facing, me.pos + me.vel, ball.vel
+    if orders.verb == Verb.TURN:
+        facing *= unit(orders.angle / turn_inertia(world.kind, length(me.vel)))
+    elif orders.verb == Verb.KICK:
+        roll, _ = allow_for_kick(world)
+    elif orders.verb == Verb.DASH and orders.angle == 0.0:
+        eye += facing * (orders.power * world.kind.dash_power_rate)
+    to_ball = ball.pos + roll - eye
+    distance, angle = length(to_ball), direction(seen_from(to_ball, facing))
+    orders.view_width = _view_width(world, distance, angle)
+    # Leave room for a kick or an error to take the ball sideways.
+    leeway = 6.0 + (90.0 if insight.race.rival <= 1 else 25.0) / (distance + 1.0)
+    glance = clamp(orders.view_width * DEGREES_PER_VIEW_WIDTH / 2 - leeway, 8.0, WIDEST_GLANCE)
+    limit = world.server.maxneckang
+    edges = clamp(angle - glance, -limit, limit), clamp(angle + glance, -limit, limit)
+    if distance < NORMAL_WITHIN - 6.0 or not ball.known:
+        neck = _most_telling_neck(world, eye, facing, to_ball, edges)
+    else:
+        neck = edges[world.sights >> (distance > INVOLVED) & 1]
+    orders.neck_turn = np.trunc(neck - me.neck)
     me.neck += orders.neck_turn
     me.gaze = unit(me.neck)
 

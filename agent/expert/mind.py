@@ -1,7 +1,6 @@
 """One cycle of an expert's thought. The table still chooses each field player's action."""
 
 from agent.command import Command, Verb, wait
-from agent.crowd import wants_crowd
 from agent.expert.gaze import look_about, search_for_ball
 from agent.expert.goalie import guard, keep_goal
 from agent.expert.on_ball import weigh_options
@@ -22,17 +21,20 @@ from agent.restarts import must_leave_ball
 from agent.world import NOT_CONSULTED, World
 from evoleven_base.jit import entry_point, inlined, kernel
 
-INVOLVED = 30.0  # metres from the ball; beyond, every other sight of the players will do
+# Metres from the ball beyond which every other sight will do, for one who waits and one who runs
+IDLE_BEYOND = 24.0
+REMOTE_BEYOND = 34.0
 
 
 @inlined
 def _observe(world: World, percept: Percept) -> None:
     track_self_and_ball(world, percept)
-    studies = percept.saw and (world.ball.distance < INVOLVED or world.sights & 1 == 0)
-    if wants_crowd(world) and (world.sights & 1 or world.ball.distance < CLOSE):
+    studies = percept.saw and world.insight.studies
+    if studies and (world.sights & 1 == 0 or world.ball.distance < CLOSE):
         study_crowd(world, percept.others)
     track_players(world, percept.others, studies)
     listen(world, percept)
+    world.insight.studies = world.ball.distance < IDLE_BEYOND or world.sights & 1 == 1
 
 
 @inlined
@@ -42,7 +44,9 @@ def _keeps_on(world: World) -> bool:
     steady = orders.verb == Verb.WAIT or (orders.verb == Verb.DASH and orders.angle == 0.0)
     called = insight.receiver == world.number - 1 and world.steps < insight.pass_until
     unhurried = world.ball.distance > insight.tactics.narrow_within and not insight.race.chasing
-    news = world.steps in (world.saw_at, world.mode_since)
+    remote = world.ball.distance > (IDLE_BEYOND if orders.verb == Verb.WAIT else REMOTE_BEYOND)
+    saw = world.steps == world.saw_at and not (remote and world.ball.known and world.sights & 1)
+    news = saw or world.steps == world.mode_since
     return steady and unhurried and not (called or news or world.goalie_holds_ball)
 
 

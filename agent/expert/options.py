@@ -14,10 +14,10 @@ from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
 from evoleven_base.lanes import bits, each_bit, lanes, lowest_bit
 
-LONGEST_RUN = 28  # cycles
+LONGEST_RUN = 24  # cycles
 HOPELESS = -1.2  # a margin, in doubts
 TWO_TOUCH_SPEED = 2.8
-HEADINGS = 40
+HEADINGS = 28
 CLEARANCES = 18
 SOFTEST = 0.9
 SPEED_STEP = 0.45
@@ -106,7 +106,7 @@ def _weigh_pass(world: World, receivers: int, velocity: complex, touches: int, k
     chance = 0.0
     if receiver != NO_ONE:
         too_hard = max(0.0, length(vel) - 1.4)
-        stale = 0.01 * insight.tracks.age[receiver]
+        stale = 0.01 * float(insight.tracks.age[receiver])
         chance = likelihood(margin) * (1.0 - tactics.hard_pass_risk * too_hard * too_hard - stale)
     worth = chance * worth - (1.0 - chance) * cost_of_losing(world, lost_at)
     if touches > 1:
@@ -133,7 +133,7 @@ def _near_ray(world: World, heading: complex) -> int:
     tracks, ball = world.insight.tracks, world.ball.pos
     dx, dy = lanes(tracks.x) - ball.real, lanes(tracks.y) - ball.imag
     along, aside = dx * heading.real + dy * heading.imag, dy * heading.real - dx * heading.imag
-    return bits((abs(aside) < along * 0.6 + 2.0) & (along < LONGEST_PASS))
+    return bits((abs(aside) < along * 0.55 + 1.5) & (along < LONGEST_PASS))
 
 
 @kernel
@@ -160,7 +160,7 @@ def weigh_passes(world: World, receivers: int, rate: float, kept: float) -> None
     if option.worth == -FAR:
         return
     heading, speed = resized(option.velocity, 1.0), length(option.velocity)
-    for twist, change in ((-3.5, 0.0), (3.5, 0.0), (0.0, -0.22), (0.0, 0.22)):
+    for twist, change in ((-4.0, 0.0), (4.0, 0.0), (0.0, -0.22), (0.0, 0.22)):
         _weigh_along(world, receivers, heading * unit(twist), min(speed + change, top), rate, kept)
 
 

@@ -13,9 +13,11 @@ from evoleven_base.lanes import bits, lanes, least, where
 
 DEFENDER = 0
 HORIZON = 40
-BLOCKS_WITHIN = 28.0  # metres from the ball
+# In metres from the ball
+NEAR = 20.0
+BLOCKS_WITHIN = 24.0
 # Past the first arrival by this many cycles, a player has lost the race anyway.
-RUNNERS_UP = 5
+RUNNERS_UP = 4
 TRUST_IN_CALL = 3  # cycles of head start for the receiver whom a passer has named
 
 
@@ -52,6 +54,7 @@ def _time_others(world: World) -> None:
     mates = are_mates() & ~is_slot(world.number - 1) & ~is_slot(0)
     race.mate = race.rival = TOO_LATE
     race.first_mate = race.first_rival = NO_ONE
+    patience = RUNNERS_UP if world.number == 1 or race.chasing else int(ball.distance < NEAR)
     pos, vel, due = ball.pos, ball.vel, 0
     awaited, closing = mates | are_rivals(), 1.0 / (length(ball.vel) + 1.1)
     for cycles in range(HORIZON):
@@ -67,7 +70,7 @@ def _time_others(world: World) -> None:
                 awaited = awaited & mates
             # Nobody can close the gap faster than the ball and a sprint together.
             due = cycles + int(least(where(awaited, missing, FAR)) * closing)
-        if cycles >= min(max(race.mate, race.rival), min(race.mate, race.rival) + RUNNERS_UP):
+        if cycles >= min(max(race.mate, race.rival), min(race.mate, race.rival) + patience):
             break
         pos, vel = pos + vel, vel * world.server.ball_decay
 

@@ -27,14 +27,14 @@ def onside_limit(world: World) -> float:
 
 
 @kernel
-def _shifted(world: World, place: complex, role: float) -> complex:
+def _shifted(world: World, place: complex, role: int) -> complex:
     tactics = world.insight.tactics
     if world.insight.race.ours:
         shifts = tactics.defender_push, tactics.midfielder_push, tactics.forward_push
-        shift, width = shifts[int(role)], tactics.attack_width
+        shift, width = shifts[role], tactics.attack_width
     else:
         shifts = tactics.defender_drop, tactics.midfielder_drop, tactics.forward_drop
-        shift, width = -shifts[int(role)], tactics.defence_width
+        shift, width = -shifts[role], tactics.defence_width
     # Near either goal line there is no ground left to shift over.
     shift *= min(1.0, max(0.0, HALF_LENGTH - 5.0 - abs(place.real)) / 20.0)
     place = complex(min(place.real + shift, onside_limit(world)), place.imag * width)
@@ -49,7 +49,7 @@ def find_homes(world: World, playbook: Playbook) -> None:
     for slot in range(1, TEAM_SIZE):
         if slot == world.number - 1 or (not insight.race.ours and (world.sights + slot) % 3 == 0):
             place = required_place(playbook.positioning, slot, ball)
-            home = _shifted(world, place, insight.roles[slot])
+            home = _shifted(world, place, int(insight.roles[slot]))
             insight.home_x[slot], insight.home_y[slot] = home.real, home.imag
     world.home = complex(insight.home_x[world.number - 1], insight.home_y[world.number - 1])
 

@@ -78,6 +78,7 @@ class Insight(Record):
     tracks: Tracks
     runners: Runners
     unseen: Annotated[Array[np.float32], SLOTS]  # cycles, for each 15 degrees around the player
+    studies: bool  # whether to take in the players at the next sight
     roles: Annotated[Array[np.float32], SLOTS]
     home_x: Annotated[Array[np.float32], SLOTS]
     home_y: Annotated[Array[np.float32], SLOTS]

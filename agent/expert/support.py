@@ -13,7 +13,7 @@ from evoleven_base.lanes import least, where
 
 SPOTS = 12
 RETHINK_CYCLES = 6
-WITHIN_A_PASS = 35.0
+WITHIN_A_PASS = 30.0
 ELBOW_ROOM = 7.0  # metres from a mate
 
 

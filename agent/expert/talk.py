@@ -98,7 +98,7 @@ def speak(world: World) -> None:
     """Choose what to say, and whom to listen to."""
     orders, ball, race = world.orders, world.ball, world.insight.race
     nearest = ball.distance < min(world.mate_gap, REPORTS_BALL_WITHIN)
-    involved = ball.distance < CHATS_WITHIN and (world.time + world.number) % 3 == 0
+    involved = ball.distance < CHATS_WITHIN and (world.time + world.number) % 4 == 0
     orders.message = 0
     if ball.kickable or (nearest and ball.age == 0):
         orders.message = _about_ball(world)
@@ -116,7 +116,7 @@ def _hear_of_player(world: World, slot: int, place: complex, speaker: int) -> No
     age = 1.0 if slot == speaker else 2.0
     too_far_to_judge = length(place - world.me.pos) > 25.0 and slot == speaker
     if tracks.age[slot] > age or too_far_to_judge:
-        put(tracks, slot, place, min(age, tracks.age[slot]))
+        put(tracks, slot, place, min(age, float(tracks.age[slot])))
 
 
 @kernel

@@ -24,7 +24,7 @@ from evoleven_base.lanes import (
 )
 
 FORGOTTEN_AFTER = 25.0
-MATTERS_WITHIN = 40.0  # metres; farther players without a number are passed over
+MATTERS_WITHIN = 36.0  # metres; farther players without a number are passed over
 MISSED_AGE = 7.0  # added when a player is not where expected
 # A runner is expected to dash once or twice more, and so to go farther than by gliding.
 MOMENTUM = 1.7
@@ -141,7 +141,7 @@ def _take_in(world: World, seen: Sightings) -> None:
     x, y = lanes(seen.x), lanes(seen.y)
     for index in each_bit(bits(present & ~numbered & (x * x + y * y < MATTERS_WITHIN**2))):
         offset = complex(seen.x[index], seen.y[index]) * face
-        _sight(world, _likeliest(world, seen.who[index], offset), offset)
+        _sight(world, _likeliest(world, int(seen.who[index]), offset), offset)
 
     cosine = CONE_COSINES[world.view_width]
     ahead = (lanes(tracks.x) - me.pos.real) * face.real

@@ -129,7 +129,7 @@ def _think_for_experts(match: Match, sides: Any, experts: int) -> None:
     for index in each_bit(experts):
         percept, side = match.percepts[index], sides[index // TEAM_SIZE]
         hear(game, index, chatter, percept)
-        if percept.saw:
+        if percept.saw and match.worlds[index].insight.studies:
             see_players(game, index, percept.others)
             see_details(game, index, percept.others)
         think = mind_hook_at(side.mind_hook)
