@@ -89,8 +89,6 @@ class Team:
             raise EvolevenError(f"the features give {self.cells} cells; the limit is {MAX_CELLS}")
         if len(self.tables) not in (1, len(ROLES)):
             raise EvolevenError(f"a team has one table, or one for each of {', '.join(ROLES)}")
-        if self.tactics is None and self.modules != self.own_modules:
-            raise EvolevenError("a team needs tactics to use the expert's features and actions")
         for table in self.tables:
             if len(table) != self.cells:
                 raise EvolevenError(f"a table has {len(table)} cells instead of {self.cells}")

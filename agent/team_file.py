@@ -110,7 +110,9 @@ def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] 
         raise EvolevenError(f"{source}: written in format {version}; upgrade Evoleven to read it")
     file = validated(_TeamFile, data, source)
     extension = load_extension(modules)
-    if file.tactics and _names_expert_additions(file):
+    if _needs_expert_module(file):
+        if not file.tactics:
+            raise EvolevenError(f'{source}: the expert\'s features and actions need "tactics"')
         extension = load_extension([EXPERT_MODULE, *extension.modules])
     formation = _formation(file.formation, Path(source))
     try:
@@ -119,11 +121,14 @@ def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] 
         raise EvolevenError(f"{source}: {error}") from None
 
 
-def _names_expert_additions(file: _TeamFile) -> bool:
-    additions = load_extension([EXPERT_MODULE])
+def _needs_expert_module(file: _TeamFile) -> bool:
+    """A user's own module is free to use the same names, as long as it is the only one."""
+    actions = set(map(_word, file.extra_actions))
     features = {Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items()}
-    # Without them, a user's own module is free to use the same names.
-    return bool(features & set(additions.features) or (file.extra_actions and not file.modules))
+    if not (actions or features - set(FEATURES)) or (file.modules and not file.tactics):
+        return False
+    ours = load_extension([EXPERT_MODULE])
+    return bool(features & set(ours.features) or (actions & set(ours.actions) and not file.modules))
 
 
 def _formation(entry: Any, source: Path) -> Formation:

@@ -62,7 +62,13 @@ class Stadium:
 
         for kind in list(self.game.kinds)[1:]:
             draw_kind(self.game, kind, draw, player.kick_rand_delta_factor)
-        self._settings = {**server, **player.model_dump(), "random_seed": type_seed}
+        # Port 0 keeps a coach from knocking at the usual one, which may be another server's.
+        self._settings = {
+            "olcoach_port": 0,
+            **server,
+            **player.model_dump(),
+            "random_seed": type_seed,
+        }
         self._parameters = {version: self.parameters(version) for version in VERSIONS}
         # Compiling must not wait for the first player.
         write_sights(self._games, self._sceneries, self._texts)

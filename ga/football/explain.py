@@ -183,11 +183,14 @@ def _comparison(
     team: Team, other: Team, visits: NDArray[np.int64], theirs: Scores, head_to_head: Scores
 ) -> Comparison:
     visits = visits + _by_table(other, theirs.visits)
+    ours, others = (dict(it.settings) | dict(it.tactics or {}) for it in (team, other))
     settings: dict[str, tuple[object, object]] = {
-        name: (value, getattr(other.settings, name))
-        for name, value in team.settings
-        if value != getattr(other.settings, name)
+        name: (value, others[name])
+        for name, value in ours.items()
+        if others.get(name, value) != value
     }
+    if bool(team.tactics) != bool(other.tactics):
+        settings["expert skills"] = (bool(team.tactics), bool(other.tactics))
     if team.formation != other.formation:
         settings["formation"] = (team.formation.name, other.formation.name)
     return Comparison(

@@ -15,8 +15,9 @@ import psutil
 import pytest
 
 import evoleven
-from agent.client import network, play_team, prepare, run
+from agent.client import network, play_team, player, prepare, run
 from agent.extension import load_extension
+from agent.protocol.orders import message_in
 from arena.launch.venue import free_ports
 from benchmarks.unreliable_network import HOST, dropping, unreliable_port
 from evoleven import EvolevenError
@@ -221,3 +222,17 @@ def test_the_export_example_never_overwrites(tmp_path, cli):
 def test_export_names_its_scripts_in_json(cli):
     scripts = json.loads(cli("export", "swarm", "my team", "--json").stdout)
     assert [os.access(scripts[name], os.X_OK) for name in ("start", "kill")] == [True, True]
+
+
+def test_experts_hear_each_other_and_play_on_without_a_coach(serve, port, monkeypatch):
+    expert, heard = evoleven.load_team("expert"), []
+    monkeypatch.setattr(player, "message_in", lambda it: heard.append(it) or message_in(it))
+    prepare(expert)
+    serve(half_time=20)
+
+    async def game():
+        return await asyncio.gather(join(port, "Experts", expert), join(port, "Plain"))
+
+    ours, theirs = run(game())
+    assert ours.finished and not ours.errors and ours.bad_messages == theirs.bad_messages == 0
+    assert len(heard) > 5 * ours.time and ours.sent["kick"] > theirs.sent["kick"]

@@ -1,0 +1,71 @@
+"""Expert teams in files, in embedded matches, and over UDP."""
+
+import json
+import re
+from dataclasses import replace
+
+import pytest
+
+import evoleven
+from agent.builtin import CHAMPION
+from agent.expert.tactics import GENES
+from agent.team import Tactics
+from evoleven import EvolevenError
+
+
+def saved(tmp_path, team, **changes):
+    file = tmp_path / "team.json"
+    evoleven.save_team(evoleven.load_team(team), file)
+    file.write_text(json.dumps(json.loads(file.read_text()) | changes))
+    return file
+
+
+@pytest.mark.parametrize("name", ["expert", "champion"])
+def test_a_file_holds_every_gene_and_needs_no_module(tmp_path, name):
+    file = saved(tmp_path, name)
+    assert evoleven.load_team(file) == evoleven.load_team(name)
+    assert list(json.loads(file.read_text())["tactics"]) == list(GENES)
+    assert "modules" not in file.read_text()
+
+
+def test_the_champions_file_leaves_no_gene_to_its_default():
+    assert json.loads(CHAMPION.read_text())["tactics"].keys() == GENES.keys()
+
+
+@pytest.mark.parametrize(
+    ("tactics", "words"),
+    [({"roam": 99}, "tactics.roam"), ({"rome": 1}, "rome"), (None, "tactics")],
+)
+def test_wrong_tactics_are_named(tmp_path, tactics, words):
+    with pytest.raises(EvolevenError, match=rf"team\.json.*{words}"):
+        evoleven.load_team(saved(tmp_path, "expert", tactics=tactics))
+
+
+def test_any_table_gains_from_the_experts_skills(tmp_path):
+    skilled = saved(tmp_path, "scripted", tactics={})
+    assert evoleven.match(skilled, "scripted", games=6, workers=1).record.wins == 6
+
+
+def test_the_champion_beats_the_hand_written_settings_and_repeats_from_a_seed():
+    series = evoleven.match("champion", "expert", games=20, workers=1)
+    assert series.record.wins >= 12
+    again = evoleven.match("champion", "expert", games=2, workers=1)
+    assert [game.team for game in again.results] == [game.team for game in series.results[:2]]
+
+
+@pytest.mark.parametrize("end", ["low", "high"])
+def test_tactics_at_their_limits_still_play_a_match(end):
+    tactics = Tactics(**{name: getattr(gene, end) for name, gene in GENES.items()})
+    team = replace(evoleven.load_team("expert"), tactics=tactics)
+    [game] = evoleven.match(team, "random", workers=1).results
+    assert game.team.goals >= game.opponent.goals and 5 < game.team.ball_distance < 60
+
+
+@pytest.mark.rcssserver
+def test_on_rcssserver_the_coach_picks_types_and_the_champion_wins(tmp_path):
+    series = evoleven.match("champion", "scripted", server="rcssserver", half_time=50, log=tmp_path)
+    [game] = series.results
+    assert game.team.goals > game.opponent.goals and game.server_errors == 0
+    last_show = game.log.read_text().rpartition("(show ")[2]
+    ours, theirs = (re.findall(rf"\(\({side} \d+\) (\d+)", last_show) for side in "lr")
+    assert len(set(ours)) == 11 and ours[0] == "0" and ours != theirs
