@@ -20,6 +20,7 @@ class Action(IntEnum):
 
 ACTION_NAMES = tuple(action.name.lower() for action in Action)
 ROLES = ("defender", "midfielder", "forward")
+DEFENDER, MIDFIELDER, FORWARD = range(len(ROLES))
 
 
 class Feature(NamedTuple):

@@ -110,10 +110,6 @@ def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] 
         raise EvolevenError(f"{source}: written in format {version}; upgrade Evoleven to read it")
     file = validated(_TeamFile, data, source)
     extension = load_extension(modules)
-    if _needs_expert_module(file):
-        if not file.tactics:
-            raise EvolevenError(f'{source}: the expert\'s features and actions need "tactics"')
-        extension = load_extension([EXPERT_MODULE, *extension.modules])
     formation = _formation(file.formation, Path(source))
     try:
         return _team(file, formation, extension)
@@ -121,14 +117,21 @@ def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] 
         raise EvolevenError(f"{source}: {error}") from None
 
 
-def _needs_expert_module(file: _TeamFile) -> bool:
-    """A user's own module is free to use the same names, as long as it is the only one."""
-    actions = set(map(_word, file.extra_actions))
-    features = {Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items()}
-    if not (actions or features - set(FEATURES)) or (file.modules and not file.tactics):
-        return False
+def _with_expert_module(
+    file: _TeamFile, features: Sequence[Feature], actions: Sequence[str], theirs: Extension
+) -> Extension:
+    """The expert's module comes in if the file needs it. Otherwise its names are free for users."""
+    missing = {*features, *actions} - {*FEATURES, *ACTION_NAMES, *theirs.features, *theirs.actions}
+    if not missing or (file.modules and not file.tactics):
+        return theirs
     ours = load_extension([EXPERT_MODULE])
-    return bool(features & set(ours.features) or (actions & set(ours.actions) and not file.modules))
+    provided = {*ours.features, *ours.actions}
+    if not missing & provided:
+        return theirs
+    if not file.tactics:
+        raise EvolevenError('the expert\'s features and actions need "tactics"')
+    others = [each for each in features if each not in provided], {*actions} - {*ours.actions}
+    return load_extension([*ours.modules, *theirs.modules_for(*others)])
 
 
 def _formation(entry: Any, source: Path) -> Formation:
@@ -148,6 +151,7 @@ def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
     ranks = {each: rank for rank, each in enumerate(FEATURES)}
     features = tuple(sorted(listed, key=lambda each: ranks.get(each, len(ranks))))
     actions = ACTION_NAMES + tuple(map(_word, file.extra_actions))
+    extension = _with_expert_module(file, features, actions, extension)
     _check_defined(features, actions, extension, file.modules)
     if (cells := prod(len(each.values) for each in features)) > MAX_CELLS:
         raise EvolevenError(f"the features give {cells} cells; the limit is {MAX_CELLS}")

@@ -13,7 +13,6 @@ from agent.client.minds import PlainTeam, new_minds
 from agent.client.player import Player
 from agent.client.report import TeamReport, report_on
 from agent.client.setup import Setup
-from agent.expert.scouting import rank_of
 from agent.pitch import TEAM_SIZE
 from agent.protocol.orders import checked_name, wire_name
 from agent.team import Team
@@ -82,17 +81,18 @@ async def play_team(
             stream = await _open(server, sockets[index] if sockets else None)
             links.append(Link(Player(index + 1, setup, mind), setup, stream, server))
         if isinstance(team, Team) and team.tactics:
-            coach = Coach(setup, await _open(server, sockets[TEAM_SIZE] if sockets else None))
+            stream = await _open(server, sockets[TEAM_SIZE] if sockets else None)
+            coach = Coach(setup, stream, server, team.formation.roles)
         # One at a time, because the server numbers players as they arrive.
         for link in links:
             first = link is links[0]
             if not await link.join(goalie=first, patience=patience if first else SILENCE):
                 raise EvolevenError(f"no answer from a server at {host}:{port}; is it running?")
-            if coach and first:
-                await coach.join(server[0])
-            if coach and isinstance(team, Team):
-                number = link.player.number
-                await coach.substitute(number, rank_of(team.formation.roles, number))
+            if coach:
+                await coach.welcome(link.player.number)
+        if coach:
+            await coach.leave()
+            links[0].player.server_errors.update([coach.failure] if coach.failure else [])
         if on_ready:
             on_ready()
         await _watch(links)

@@ -36,10 +36,9 @@ class Setup:
     def is_complete(self) -> bool:
         return bool(self._values) and len(self._types) >= PLAYER_TYPES
 
-    @property
-    def coach_port(self) -> int:
-        """0 if the server takes no coach."""
-        port = int(self._values.get("olcoach_port", 0))
+    def port(self, name: str) -> int:
+        """0 if the server has none."""
+        port = int(self._values.get(name, 0))
         return port if 0 < port < 2**16 else 0
 
     def kinds(self) -> list[PlayerType]:

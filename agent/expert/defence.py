@@ -2,8 +2,7 @@
 
 from agent.command import Command, tackle
 from agent.expert.chase import chase
-from agent.expert.race import DEFENDER
-from agent.expert.shape import FORWARD, on_pitch, run_to, stand
+from agent.expert.shape import on_pitch, run_to, stand
 from agent.expert.state import NO_ONE, RIVAL_KEEPER
 from agent.expert.touch import inside
 from agent.expert.tracks import (
@@ -19,6 +18,7 @@ from agent.expert.worth import cost_of_losing, threat
 from agent.physics import tackle_risk
 from agent.pitch import HALF_LENGTH, PENALTY_AREA_X
 from agent.skills.running import go_to, resting_place
+from agent.table import DEFENDER, FORWARD
 from agent.vectors import capped, clamp, length, resized, seen_from, unit
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel

@@ -7,7 +7,7 @@ from agent.expert.reach import rivals_least, shortfalls
 from agent.expert.state import DRIBBLE
 from agent.expert.touch import inside
 from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
-from agent.physics import kick_reach, turn_inertia
+from agent.physics import kick_reach, rolled, turn_inertia
 from agent.skills.running import RIVAL_GOAL, affordable_power, turn_by
 from agent.vectors import direction, dot, length, seen_from, squared, unit
 from agent.world import FAR, World
@@ -65,20 +65,20 @@ def _weigh(
     worth = chance * worth - (1.0 - chance) * cost_of_losing(world, lost_at)
     option = insight.options[DRIBBLE]
     if offer(option, worth, chance, velocity, touches):
-        option.point, option.heading, option.cycles = ball, heading, cycles
+        option.heading, option.cycles = heading, cycles
     return True
 
 
 @kernel
 def is_on_course(world: World) -> bool:
     """Whether the dribble under way still brings the player to the ball."""
-    insight, ball, decay = world.insight, world.ball, world.server.ball_decay
+    insight, ball = world.insight, world.ball
     cycles, heading = insight.run_until - world.steps, insight.run_heading
     if cycles < 1:
         return False
     idle = _turns(world, heading, length(world.me.vel))
     heading = heading if idle else world.me.facing
-    end = ball.pos + ball.vel * ((1.0 - decay**cycles) / (1.0 - decay))
+    end = ball.pos + ball.vel * rolled(world.server, cycles)
     miss = end - _place_after(world, heading, idle, cycles)
     return length(miss) < kick_reach(world.server, world.kind) - 0.15
 
@@ -101,7 +101,7 @@ def weigh_running_on(world: World) -> None:
 
 @kernel
 def _weigh_heading(world: World, heading: complex, push: float) -> None:
-    me, ball, decay = world.me, world.ball, world.server.ball_decay
+    me, ball = world.me, world.ball
     idle = 1 + _turns(world, heading, length(me.vel) * world.kind.player_decay)
     breath = max(1.0, affordable_power(world, FAR) / STAMINA_A_DASH)
     # The ball keeps to the side that it is on, and so out from under the feet.
@@ -113,7 +113,7 @@ def _weigh_heading(world: World, heading: complex, push: float) -> None:
         end = _place_after(world, heading, idle, cycles)
         for aside in (side, -side):
             way = end + heading * complex(0.45, 0.45 * aside) - ball.pos
-            velocity = way * ((1.0 - decay) / (1.0 - decay**cycles))
+            velocity = way * (1.0 / rolled(world.server, cycles))
             if squared(velocity - ball.vel) < push * push:
                 hopeful |= _weigh(world, velocity, heading, idle, cycles, 1)
             if dashes > 2 or world.rival_gap > SHIELDING_WITHIN:

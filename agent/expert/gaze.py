@@ -17,10 +17,10 @@ from evoleven_base.lanes import lanes, smaller, total, where
 NECK_STEPS = 5
 BALL_ALONE = 30.0  # a need for the ball that nothing else outweighs
 NORMAL_WITHIN = 22.0
-INVOLVED = 30.0  # metres from the ball; beyond, a player may think at every other sight only
+DOZING_BEYOND = 30.0  # metres from the ball; beyond, a player may think at every other sight only
 WIDEST_GLANCE = 55.0  # degrees from the ball
 FELT_WITHIN = 2.3
-SEARCH_TURN = 100.0
+SPIN = 100.0  # degrees a cycle, in search of the ball
 
 
 @inlined
@@ -101,7 +101,7 @@ def look_about(world: World) -> None:
     if distance < NORMAL_WITHIN - 6.0 or not ball.known:
         neck = _most_telling_neck(world, eye, facing, to_ball, edges)
     else:
-        neck = edges[world.sights >> (distance > INVOLVED) & 1]
+        neck = edges[world.sights >> (distance > DOZING_BEYOND) & 1]
     orders.neck_turn = np.trunc(neck - me.neck)
     me.neck += orders.neck_turn
     me.gaze = unit(me.neck)
@@ -109,4 +109,4 @@ def look_about(world: World) -> None:
 
 @kernel
 def search_for_ball(world: World) -> Command:
-    return turn_by(world, SEARCH_TURN)
+    return turn_by(world, SPIN)

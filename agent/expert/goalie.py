@@ -9,7 +9,7 @@ from agent.expert.on_ball import carry_out
 from agent.expert.state import TOO_LATE
 from agent.expert.talk import mate_played_last
 from agent.goalie import guard_line, in_own_area, last_chance
-from agent.physics import catch_lengths, kick_reach
+from agent.physics import catch_lengths, kick_reach, rolled
 from agent.pitch import HALF_LENGTH
 from agent.vectors import clamp, direction, seen_from
 from agent.world import World
@@ -58,7 +58,7 @@ def keep_goal(world: World) -> Command:
         return carry_out(world, world.insight.best)
     reach = sure + 0.05 if may_catch else kick_reach(server, world.kind)
     cycles, command = quickest(world, reach, SWEEPS_WITHIN)
-    point = ball.pos + ball.vel * ((1.0 - server.ball_decay**cycles) / (1.0 - server.ball_decay))
+    point = ball.pos + ball.vel * rolled(server, cycles)
     in_time = cycles < TOO_LATE and point.real > -HALF_LENGTH
     odds = tackle_odds(world)
     if (danger and not in_time and odds > 0.1) or (race.rival == 0 and odds > 0.8):

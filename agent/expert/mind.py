@@ -62,7 +62,7 @@ def _size_up(world: World, playbook: Playbook) -> None:
         insight.run_until = insight.pass_until = 0
     if world.number != 1:
         find_homes(world, playbook)
-    insight.chosen = NO_ONE
+    insight.chosen = insight.marked = NO_ONE
     insight.held_for = insight.held_for + 1 if ball.kickable and world.mode == Mode.PLAY_ON else 0
     if insight.held_for:
         weigh_options(world)

@@ -112,7 +112,7 @@ def _weigh_pass(world: World, receivers: int, velocity: complex, touches: int, k
     if touches > 1:
         worth = kept * worth - (1.0 - kept) * cost_of_losing(world, world.ball.pos)
     if offer(option, worth, chance * kept, velocity, touches):
-        option.point, option.cycles, option.receiver = pos, cycles, receiver
+        option.cycles, option.receiver = cycles, receiver
     return margin >= HOPELESS or cycles > SOON_CUT_OUT
 
 
@@ -193,8 +193,7 @@ def _weigh_shot(world: World, target: complex, speed: float, touches: int, kept:
     from_post = (world.server.goal_width / 2 - abs(target.imag)) * path.real / distance - 0.1
     chance = kept * likelihood(margin) * likelihood(1.5 * from_post / (SHOT_SPREAD * distance))
     worth = chance * tactics.shot_worth - (1.0 - chance) * cost_of_losing(world, target)
-    if offer(insight.options[SHOT], worth, chance, resized(path, speed), touches):
-        insight.options[SHOT].point, insight.options[SHOT].cycles = target, cycles
+    offer(insight.options[SHOT], worth, chance, resized(path, speed), touches)
 
 
 @kernel

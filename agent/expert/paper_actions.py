@@ -14,7 +14,7 @@ from agent.table import Action
 from agent.vectors import length
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import each_bit
+from evoleven_base.lanes import each_bit, lowest_bit
 
 LIKELY = 0.8
 
@@ -25,7 +25,7 @@ def _pass_by_distance(world: World, preference: float) -> Command:
     insight, option = world.insight, world.insight.options[PASS]
     untried = receivers_of(world)
     while untried:
-        chosen, best_score = 0, -FAR
+        chosen, best_score = lowest_bit(untried), -FAR
         for slot in each_bit(untried):
             score = preference * length(place_of(insight.tracks, slot) - world.ball.pos)
             if score > best_score:

@@ -4,14 +4,14 @@ from agent.expert.chase import quickest
 from agent.expert.reach import expect_a_race, shortfalls
 from agent.expert.state import NO_ONE, TOO_LATE
 from agent.expert.tracks import are_mates, are_rivals, is_slot, slot_of_least
-from agent.physics import kick_reach
+from agent.physics import kick_reach, rolled
 from agent.pitch import HALF_LENGTH
+from agent.table import DEFENDER
 from agent.vectors import clamp, length, resized
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel
 from evoleven_base.lanes import bits, lanes, least, where
 
-DEFENDER = 0
 HORIZON = 40
 # In metres from the ball
 NEAR = 20.0
@@ -78,7 +78,7 @@ def _time_others(world: World) -> None:
 @kernel
 def judge_race(world: World) -> None:
     insight, race, ball = world.insight, world.insight.race, world.ball
-    me, decay = world.number - 1, world.server.ball_decay
+    me = world.number - 1
     expect_a_race(world)
     _time_others(world)
     race.mine = 0
@@ -86,7 +86,7 @@ def judge_race(world: World) -> None:
         limit = min(min(race.mate, race.rival) + RUNNERS_UP, TOO_LATE - 1)
         race.mine, _ = quickest(world, kick_reach(world.server, world.kind), limit)
     if race.mine < min(race.mate, race.rival):
-        race.contact = ball.pos + ball.vel * ((1.0 - decay**race.mine) / (1.0 - decay))
+        race.contact = ball.pos + ball.vel * rolled(world.server, race.mine)
     first = min(race.mine, race.mate)
     if abs(first - race.rival) > 1 or (first == 0) != (race.rival == 0):
         race.ours = first < race.rival

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 
 from agent.params import PlayerType, ServerParams
+from agent.table import DEFENDER, FORWARD, MIDFIELDER
 from evoleven_base.jit import kernel
 from evoleven_base.records import Array
 
 SPRINT_CYCLES = 7
 STAMINA_WORTH = 0.02  # metres for each unit restored in a cycle
-ROLES_BY_NEED = (2, 0, 1)  # forwards race defenders, so these get the fastest
+ROLES_BY_NEED = (FORWARD, DEFENDER, MIDFIELDER)  # forwards and defenders race each other
 
 
 @kernel

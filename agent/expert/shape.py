@@ -1,16 +1,15 @@
 """Where everyone belongs, and how to get there."""
 
 from agent.command import Command, wait
-from agent.expert.race import DEFENDER
 from agent.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 from agent.playbook import Playbook
 from agent.positioning import required_place
 from agent.skills.running import face, go_to, resting_place
+from agent.table import DEFENDER
 from agent.vectors import clamp, dot, length, resized, seen_from, unit
 from agent.world import World
 from evoleven_base.jit import inlined, kernel
 
-MIDFIELDER, FORWARD = 1, 2
 JOG = 0.75  # of the stamina that a cycle restores
 NECK_RANGE = 95.0  # degrees from the body within which a standing player keeps the ball
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import numpy as np
 
-from agent.expert.tactics import Tactics
+from agent.expert.tactics import Genes
 from agent.percept import SLOTS
 from agent.pitch import TEAM_SIZE
 from evoleven_base.records import Array, Record
@@ -65,7 +65,6 @@ class Option(Record):
     worth: float
     chance: float
     velocity: complex
-    point: complex  # where the ball is next played
     heading: complex  # of a dribbler
     cycles: int
     receiver: int
@@ -97,5 +96,5 @@ class Insight(Record):
     spot: complex  # where this player has found space
     spot_until: int
     marked: int = NO_ONE
-    our_kick: complex = 9 + 0j  # the velocity that the ball has if a mate played it last
-    tactics: Tactics
+    our_kick: complex  # the velocity that the ball has if a mate played it last
+    tactics: Genes

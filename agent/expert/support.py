@@ -1,11 +1,11 @@
 """Finding space for a pass."""
 
 from agent.command import Command
-from agent.expert.race import DEFENDER
 from agent.expert.reach import lane_room, rivals_least
 from agent.expert.shape import on_pitch, onside_limit, run_to
 from agent.expert.tracks import are_known, are_mates, gaps_to, is_slot
 from agent.expert.worth import threat
+from agent.table import DEFENDER
 from agent.vectors import clamp, length, unit
 from agent.world import FAR, World
 from evoleven_base.jit import inlined, kernel

@@ -17,7 +17,7 @@ class Gene(float):
         return gene
 
 
-class Tactics(Record):
+class Genes(Record):
     """Lengths are metres and times are cycles. A worth is roughly the chance of a goal."""
 
     # What the ball is worth at a place
@@ -101,4 +101,4 @@ class Tactics(Record):
     goalie_daring: float = Gene(0.0, -3.0, 3.0)
 
 
-GENES = {name: gene for name, gene in vars(Tactics).items() if isinstance(gene, Gene)}
+GENES = {name: gene for name, gene in vars(Genes).items() if isinstance(gene, Gene)}

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from agent.formation import Formation
 from agent.pitch import CENTRE_CIRCLE, HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
-from agent.table import ROLES
+from agent.table import DEFENDER, FORWARD, MIDFIELDER
 from evoleven_base.errors import EvolevenError
 
-DEFENDER, MIDFIELDER, FORWARD = range(len(ROLES))
 GOALIE = -1
 
 # A file's short type comes first where it has one, so the first match wins.

@@ -7,8 +7,10 @@ from itertools import chain, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
+from agent.extension import load_extension
 from agent.table import FEATURES, ROLES, situations
 from agent.team import Team
+from evoleven_base.errors import EvolevenError
 from ga.football.explain_games import Bench, Estimate, Scores, Trial
 from ga.football.explain_rules import KICKABLE, Rule, cover
 from ga.progress import Update
@@ -160,6 +162,12 @@ def _changed_teams(team: Team, other: Team | None, table: int, cell: int) -> lis
 
 def widened(team: Team, one: Team, other: Team) -> Team:
     """`team`, playing just as before, with the features, actions and roles of both teams."""
+    modules = load_extension((*one.modules, *other.modules)).modules  # refuses a clash of names
+    if not team.tactics and any(each.modules != each.own_modules for each in (one, other)):
+        raise EvolevenError(
+            f"{team.name} lacks the expert's features and actions, so the two tables cannot be "
+            "compared; explain each alone, or play them with match"
+        )
     known = dict.fromkeys((*one.features, *other.features))
     features = tuple(sorted(known, key=lambda feature: feature not in FEATURES))
     actions = tuple(dict.fromkeys((*one.actions, *other.actions)))
@@ -175,7 +183,7 @@ def widened(team: Team, one: Team, other: Team) -> Team:
         tables=tuple(map(tuple, tables.reshape(count, -1).tolist())),
         features=features,
         actions=actions,
-        modules=tuple(dict.fromkeys((*one.modules, *other.modules))),
+        modules=modules,
     )
 
 

@@ -86,7 +86,7 @@ def _starting_teams(
     path = user_path(settings.start)
     if not is_run(path) or (run := load_run(path)).kind != KIND or not run.checkpoint.state:
         return [first]
-    if "tactics" in (settings.genes, run.settings["genes"]):
+    if "tactics" in (settings.genes, run.settings.get("genes")):
         return [first]
     state = run.checkpoint.state
     genome = Genome(team_from_json(state["inputs"]["template"], path, extension.modules))

@@ -43,6 +43,8 @@ def football_sections(
     note = curve_note(groups)
     parts = "The five statistics of the paper's fitness, as means over the population's games."
     spread = "The share of genes in which two members differ, on average."
+    if any(run.settings.get("genes") == "tactics" for run in runs):
+        spread += " For tactics, it is their standard deviation as a share of their range."
     sections += [
         fitness_section(groups),
         Section("components", "Components", parts + note, curves(groups, COMPONENTS)),

@@ -132,6 +132,8 @@ class EvolveSettings(Settings):
             raise ValueError("a league aims to beat everyone, so it cannot have a win_rate")
         if self.genes == "tactics" and (self.win_rate or self.preset == "paper"):
             raise ValueError("win_rate and the paper's preset evolve tables, not tactics")
+        if self.genes == "tactics" and (self.surrogate or self.schedule == "all"):
+            raise ValueError('tactics take neither the surrogate nor schedule = "all"')
         if self.genes == "tactics" and self.offspring < 4:
             raise ValueError("tactics need at least 4 offspring")
         if self.league and self.league <= len(self.opponents):

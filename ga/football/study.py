@@ -95,6 +95,9 @@ def plan(study: StudySettings, source: str = "settings") -> list[list[Trial]]:
         settings = validated(EvolveSettings, values, source)
         trial = Trial(f"cell-{number:03}-run-{repeat + 1:02}", levels, repeat, settings)
         chains.setdefault(identity, []).append(trial)
+    met = {trial.settings.opponents for chain in chains.values() for trial in chain}
+    if len(met) > 1 and "opponents" not in study.grid:
+        raise EvolevenError(f"{source}: the cells have different default opponents; name opponents")
     return [sorted(chain, key=lambda it: it.settings.generations) for chain in chains.values()]
 
 

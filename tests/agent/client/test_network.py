@@ -224,15 +224,17 @@ def test_export_names_its_scripts_in_json(cli):
     assert [os.access(scripts[name], os.X_OK) for name in ("start", "kill")] == [True, True]
 
 
-def test_experts_hear_each_other_and_play_on_without_a_coach(serve, port, monkeypatch):
+@pytest.mark.parametrize("refused", [False, True])
+def test_experts_hear_each_other_and_play_on_without_a_coach(serve, port, monkeypatch, refused):
     expert, heard = evoleven.load_team("expert"), []
     monkeypatch.setattr(player, "message_in", lambda it: heard.append(it) or message_in(it))
     prepare(expert)
-    serve(half_time=20)
+    serve(half_time=20, **{"olcoach_port": port + 2} if refused else {})
 
     async def game():
         return await asyncio.gather(join(port, "Experts", expert), join(port, "Plain"))
 
     ours, theirs = run(game())
-    assert ours.finished and not ours.errors and ours.bad_messages == theirs.bad_messages == 0
+    assert ours.finished and ours.bad_messages == theirs.bad_messages == 0
+    assert list(ours.errors) == ["coach_could_not_join"] * refused
     assert len(heard) > 5 * ours.time and ours.sent["kick"] > theirs.sent["kick"]

@@ -57,7 +57,7 @@ def test_a_shot_goes_where_the_goalie_is_not(believing):
         world = believing(42, 42.6, rivals={1: 50 + 4j * side, 3: 38})
         weigh_options(world)
         shot = world.insight.options[SHOT]
-        assert shot.chance > 0.8 and shot.point.imag * side < 0
+        assert shot.chance > 0.8 and shot.velocity.imag * side < 0
         assert crosses_goal(world, shot.velocity, 52.5, 0.0)
 
 

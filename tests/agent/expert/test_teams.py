@@ -9,6 +9,7 @@ import pytest
 import evoleven
 from agent.builtin import CHAMPION
 from agent.expert.tactics import GENES
+from agent.extension import load_extension
 from agent.team import Tactics
 from evoleven import EvolevenError
 
@@ -69,3 +70,27 @@ def test_on_rcssserver_the_coach_picks_types_and_the_champion_wins(tmp_path):
     last_show = game.log.read_text().rpartition("(show ")[2]
     ours, theirs = (re.findall(rf"\(\({side} \d+\) (\d+)", last_show) for side in "lr")
     assert len(set(ours)) == 11 and ours[0] == "0" and ours != theirs
+
+
+def test_a_users_module_may_share_the_experts_names_or_add_to_them(tmp_path):
+    module = tmp_path / "mine.py"
+    code = "import evoleven\n@evoleven.action\ndef {}(world): return evoleven.skills.wait()"
+    module.write_text(code.format("mark"))
+    champion = evoleven.load_team("champion")
+    assert evoleven.load_team(saved(tmp_path, "champion"), [module]) == champion
+    plain = load_extension([module]).extend(evoleven.load_team("swarm"))
+    assert evoleven.load_team(saved(tmp_path, plain, modules=[]), [module]) == plain
+    module.write_text(code.format("rest"))
+    richer = load_extension([module]).extend(champion)
+    assert evoleven.load_team(saved(tmp_path, richer), [module]) == richer
+
+
+def test_an_exported_expert_needs_no_module(tmp_path):
+    evoleven.export_team("champion", tmp_path / "team")
+    assert "--module" not in (tmp_path / "team" / "start").read_text()
+    assert evoleven.load_team(tmp_path / "team" / "team.json") == evoleven.load_team("champion")
+
+
+def test_a_plain_table_is_not_compared_with_the_richer_one():
+    with pytest.raises(EvolevenError, match="scripted lacks the expert's"):
+        evoleven.explain("scripted", "champion")

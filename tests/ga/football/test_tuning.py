@@ -42,3 +42,8 @@ def test_a_table_evolves_on_from_tuned_tactics(evolve):
 def test_tactics_take_no_win_rate(evolve):
     with pytest.raises(EvolevenError, match="evolve tables, not tactics"):
         evolve(genes="tactics", win_rate=50)
+
+
+def test_a_study_never_compares_cells_against_different_default_opponents(tmp_path):
+    with pytest.raises(EvolevenError, match="different default opponents"):
+        evoleven.study(tmp_path / "study", grid={"expert": [False, True]})
