@@ -9,13 +9,11 @@ def main():
     options = parser(__doc__, "win-rates")
     options.add_argument("--seed", type=int, default=1)
     options.add_argument("--targets", type=int, nargs="+", default=[25, 50, 75])
-    options.add_argument("--expert", action="store_true", help="with the expert's skills")
     arguments = options.parse_args()
     misses = []
     for target in arguments.targets:
-        folder = arguments.out / f"{target}-seed-{arguments.seed}{'-expert' * arguments.expert}"
+        folder = arguments.out / f"{target}-seed-{arguments.seed}"
         settings = {"win_rate": target, "seed": arguments.seed, "test_games": 400}
-        settings |= {"opponents": ["scripted"], "expert": arguments.expert}
         result = evoleven.evolve(folder, resume=True, report=False, **settings).result
         print(f"asked for {target}%: won {result['win_rate']:.1%} ({result['matches']} matches)")
         misses.append(abs(100 * result["win_rate"] - target))

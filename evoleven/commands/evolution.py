@@ -51,7 +51,8 @@ def evolve(
         str | None, Option(help="`tactics` for an expert's settings.", show_default="table")
     ] = None,
     expert: Annotated[
-        bool | None, Option("--expert", help="Play the table with the expert's skills.")
+        bool | None,
+        Option(help="Play the table with the expert's skills.", show_default="for high win rates"),
     ] = None,
     formation: Annotated[str | None, Option(help="A built-in formation, or a file.")] = None,
     modules: Modules = None,

@@ -14,6 +14,7 @@ from ga.settings import Settings
 KIND = "football"
 LEAGUE_GENERATIONS_PER_OPPONENT = 40
 WIN_RATE_GENERATIONS = 120  # at most
+PLAIN_WIN_RATE = 65  # percent; about the most that evolved plain tables win against `scripted`
 
 PAPER = {
     "population": 30,
@@ -48,7 +49,7 @@ class EvolveSettings(Settings):
 
     start: str | None = None
     genes: Literal["table", "tactics"] = "table"
-    expert: bool = False
+    expert: bool = Field(default_factory=lambda it: (it.get("win_rate") or 0) > PLAIN_WIN_RATE)
     cells: Literal[48, 144] | None = None
     role_tables: bool = False
     formation: str | None = None

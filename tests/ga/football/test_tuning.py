@@ -39,6 +39,20 @@ def test_a_table_evolves_on_from_tuned_tactics(evolve):
     assert len(team.tables) == 3 and team.tactics == evoleven.load_team(tuned.path).tactics
 
 
+@pytest.mark.parametrize(
+    ("options", "is_expert"),
+    [
+        ({"win_rate": 50}, False),
+        ({"win_rate": "75%"}, True),
+        ({"win_rate": 75, "expert": False}, False),
+    ],
+)
+def test_a_win_rate_beyond_plain_tables_gets_the_experts_skills(evolve, options, is_expert):
+    run = evolve(**options)
+    assert bool(evoleven.load_team(run.path).tactics) == is_expert
+    assert [record["opponent"] for record in run.result["records"]] == ["scripted"]
+
+
 def test_tactics_take_no_win_rate(evolve):
     with pytest.raises(EvolevenError, match="evolve tables, not tactics"):
         evolve(genes="tactics", win_rate=50)
