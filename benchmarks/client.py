@@ -30,7 +30,7 @@ from agent.modes import Mode
 from agent.pitch import LEFT, TEAM_SIZE
 from agent.team_file import load_team
 from arena.job import Rules
-from arena.launch.servers import FINISHED_LOG, rcssserver_command
+from arena.launch.servers import LOG, rcssserver_command
 from arena.launch.venue import free_ports
 from arena.logs.game_log import GameLog
 from arena.logs.reader import read_log
@@ -56,7 +56,7 @@ def rcssserver(half_time: int, *options: str) -> Iterator[tuple[int, Path, subpr
         ) as process,
     ):
         try:
-            yield port, Path(folder, FINISHED_LOG), process
+            yield port, Path(folder, LOG), process
         finally:
             process.kill()
 

@@ -85,10 +85,15 @@ def pairings(specs):
     scripted = builtin_team("scripted")
     chance = random.Random(1)
     tables = [Team("any", (tuple(chance.choices(range(9), k=144)),)) for _ in range(20)]
-    named = {spec: [load_team(spec)] * 20 for spec in ["scripted", "swarm", *specs]}
+    sides = {
+        f"{spec} against scripted": [(load_team(spec), scripted)] * 20
+        for spec in ["scripted", "swarm", "champion", *specs]
+    }
+    sides["20 random tables against scripted"] = [(table, scripted) for table in tables]
+    sides["champion against expert"] = [(builtin_team("champion"), builtin_team("expert"))] * 20
     return {
-        name: [MatchJob(team, scripted, fixtures(2, "speed", at)) for at, team in enumerate(teams)]
-        for name, teams in (named | {"20 random tables": tables}).items()
+        name: [MatchJob(*pair, fixtures(2, "speed", at)) for at, pair in enumerate(pairs)]
+        for name, pairs in sides.items()
     }
 
 
@@ -124,14 +129,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("teams", nargs="*", type=Path, help="more teams to time against scripted")
     jobs = pairings(parser.parse_args().teams)
-    prepare(jobs["scripted"][0])
-    play_job(jobs["scripted"][0])
+    for first, *_ in jobs.values():
+        prepare(first)
+        play_job(first)
     before = {name: embedded_cpu(each) for name, each in jobs.items()}
     server = rcssserver_cpu()
     print(f"rcssserver's own process: {server:.2f} CPU s a match")
     for name, each in jobs.items():
         cpu = (before[name] + embedded_cpu(each)) / 2
-        print(f"{name} against scripted: {1000 * cpu:.1f} ms, 1/{server / cpu:.0f}")
+        print(f"{name}: {1000 * cpu:.1f} ms, 1/{server / cpu:.0f}")
     one, two = games_a_second(1), games_a_second(2)
     print(f"1 worker {one:.0f} games a second, 2 workers {two:.0f}: {two / one:.2f} times")
     match = ("match", "scripted", "swarm")

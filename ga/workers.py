@@ -196,4 +196,9 @@ class _Job:
         self._function, self._arguments = function, arguments
 
     def run(self) -> Any:
-        return self._function(*self._arguments)
+        try:
+            return self._function(*self._arguments)
+        except (EvolevenError, RecursionError) as error:
+            # Dask cannot send back a deep traceback: it garbles the error, or never delivers it.
+            error.__context__ = None
+            raise error.with_traceback(None) from None

@@ -7,10 +7,9 @@ import os
 import time
 from pathlib import Path
 
+from arena.play import play_job
 from evoleven.cli import main
 from ga.football import matches
-
-play_job = matches.play_job
 
 
 def timed_job(job):

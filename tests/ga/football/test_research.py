@@ -76,6 +76,17 @@ def test_dask_gives_the_same_run_even_when_a_worker_is_killed(
             assert workers.submit(abs, -3).result() == 3
 
 
+def test_endless_recursion_on_a_dask_worker_comes_back_as_an_error(tmp_path):
+    module = tmp_path / "endless.py"
+    module.write_text("import evoleven\n@evoleven.fitness\ndef f(game):\n    return f(game)\n")
+    options = {"preset": "paper", "grid": {}, "runs": 1, "half_time": 2, "modules": [module]}
+    with runpy.run_path(BENCHMARKS / "common.py")["dask_cluster"](1) as (address, _):
+        with pytest.raises(evoleven.EvolevenError, match=r"endless\.py:4.*RecursionError"):
+            evoleven.study(tmp_path / "study", scheduler=address, **options)
+        with open_workers(scheduler=address) as workers, pytest.raises(RecursionError):
+            list(workers.map(exec, ["def f(): f()\nf()"], [{}]))
+
+
 def test_a_tournament_ranks_the_stronger_team_first(cli):
     options = ["--games", 10, "--half-time", 100, "--workers", 1, "--json"]
     result = json.loads(cli("tournament", "random", "scripted", "random", *options).stdout)
