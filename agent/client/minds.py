@@ -26,7 +26,7 @@ from agent.percept import Percept
 from agent.perception import feel, look, new_senses, percepts_in
 from agent.pitch import TEAM_SIZE
 from agent.playbook import Playbook, fill_playbook, new_world
-from agent.protocol.orders import DEAF_TO_RIVALS, heed_text, say_text
+from agent.protocol.orders import heed_text, say_text
 from agent.table import ROLES
 from agent.team import Team
 from agent.user_code.mistakes import checked_command
@@ -105,7 +105,7 @@ class _ExpertMind(_TableMind):
         )
         self.speech = say_text(message) if message else b""
         if heed != self._heeded:
-            self.speech += heed_text(heed) + DEAF_TO_RIVALS * (self._heeded is None)
+            self.speech += heed_text(heed)
             self._heeded = heed
         return decision
 

@@ -15,7 +15,15 @@ from agent.modes import Mode
 from agent.perception import MALFORMED, feel, look, new_senses, percepts_in, set_pitch
 from agent.pitch import NOBODY
 from agent.protocol import events
-from agent.protocol.orders import CHANGE_VIEW, DONE, END, body_text, message_in, neck_text
+from agent.protocol.orders import (
+    CHANGE_VIEW,
+    DEAF_TO_RIVALS,
+    DONE,
+    END,
+    body_text,
+    message_in,
+    neck_text,
+)
 
 # The answer to a repeat of `init` whose first copy did arrive.
 _ALREADY_IN = "only_init_allowed_on_init_port"
@@ -133,6 +141,8 @@ class Player:
         if new_view:
             text += CHANGE_VIEW[new_view]
             self.views_sent += 1
+        if self.cycles_acted == 1:
+            text += DEAF_TO_RIVALS  # a talkative rival would add a datagram to every cycle
         if self.game.catcher:
             self.game.catcher = NOBODY
             self._follow_game()

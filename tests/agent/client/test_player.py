@@ -49,6 +49,11 @@ def test_a_recorded_game(datagrams):
     assert player.mind.world.server.half_time == 10
 
 
+def test_a_player_asks_once_not_to_hear_rivals(datagrams):
+    player = new_player()
+    assert b"".join(map(player.receive, datagrams)).count(b"(ear (off opp))") == 1
+
+
 def test_damage_is_counted_and_never_costs_a_done(datagrams):
     chance, player, damaged = Random(1), new_player(), 0
     for datagram in datagrams:
