@@ -37,6 +37,7 @@ _FIRST_COMMAND = re.compile(r"\((dash|turn|kick|tackle|catch|move) ([^)]*)\)")
 # With a dozen measures, a lower p-value than this is a real difference.
 _LEAST_P = 0.001
 _LEAST_SAMPLES = 50
+_SPARE_ROUNDS = 4  # for when red cards cut the fouling drill short
 
 
 def _is_alone(state: State, place: complex, but: int | None = None) -> bool:
@@ -145,7 +146,9 @@ def _drill(samples: Samples, server: str, director: Director) -> None:
 
 def _samples(server: str, rounds: int) -> Samples:
     samples: Samples = defaultdict(list)
-    for seed, (director, theme) in enumerate(_DRILLS * rounds):
+    for seed, (director, theme) in enumerate(_DRILLS * (rounds + _SPARE_ROUNDS)):
+        if seed >= len(_DRILLS) * rounds and min(map(len, samples.values())) >= _LEAST_SAMPLES:
+            break
         _drill(samples, server, director(theme, seed))
     return samples
 
