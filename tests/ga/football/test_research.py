@@ -15,6 +15,7 @@ from ga.report.page import FIGURE_FORMATS, Section, write_page
 from ga.workers import open_workers
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks/evolution"
+dask_cluster = runpy.run_path(BENCHMARKS / "common.py")["dask_cluster"]
 QUICK = {"preset": "paper", "population": 4, "half_time": 5, "test_games": 2}
 
 
@@ -59,7 +60,6 @@ def test_dask_gives_the_same_run_even_when_a_worker_is_killed(
     evolve, outcome, tmp_path, monkeypatch
 ):
     expected = outcome(evolve("local").path)
-    dask_cluster = runpy.run_path(BENCHMARKS / "common.py")["dask_cluster"]
     with dask_cluster() as (address, processes):
         calls = []
 
@@ -80,7 +80,7 @@ def test_endless_recursion_on_a_dask_worker_comes_back_as_an_error(tmp_path):
     module = tmp_path / "endless.py"
     module.write_text("import evoleven\n@evoleven.fitness\ndef f(game):\n    return f(game)\n")
     options = {"preset": "paper", "grid": {}, "runs": 1, "half_time": 2, "modules": [module]}
-    with runpy.run_path(BENCHMARKS / "common.py")["dask_cluster"](1) as (address, _):
+    with dask_cluster(1) as (address, _):
         with pytest.raises(evoleven.EvolevenError, match=r"endless\.py:4.*RecursionError"):
             evoleven.study(tmp_path / "study", scheduler=address, **options)
         with open_workers(scheduler=address) as workers, pytest.raises(RecursionError):
