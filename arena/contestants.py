@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from agent.extension import ModuleSpec
-from agent.team_file import load_team
-from arena.job import Contestant, OutsideTeam
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.extend.extension import ModuleSpec
+from evoleven.agent.team.team_file import load_team
+from evoleven.arena.job import Contestant, OutsideTeam
+from evoleven.base.errors import EvolevenError
 
 OUTSIDE_PREFIX = "exec:"
 

@@ -8,10 +8,10 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.team import Team
-from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import unused_path
-from evoleven_base.seeds import derive_seed
+from evoleven.agent.team.team import Team
+from evoleven.base.errors import EvolevenError
+from evoleven.base.paths import unused_path
+from evoleven.base.seeds import derive_seed
 
 MAX_HALF_TIME = 3600
 

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from agent.params import PlayerType, ServerParams
+from evoleven.agent.rules.params import PlayerType, ServerParams
 
 _PAIR = re.compile(r'\((\w+) ("[^"]*"|[^()]+)\)')
 _NEW_IN_VERSION_19 = "dist_noise_rate"  # how those parameters' names end

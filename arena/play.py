@@ -1,10 +1,10 @@
 """Playing a job, wherever it has to be played."""
 
-from agent.hooks import hooks_for, mind_address
-from agent.team import Team
-from arena.embedded import EmbeddedMatch, compile_loop
-from arena.job import Fixture, MatchJob, MatchResult, Outcome
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.mind.hooks import hooks_for, mind_address
+from evoleven.agent.team.team import Team
+from evoleven.arena.embedded.match import EmbeddedMatch, compile_loop
+from evoleven.arena.job import Fixture, MatchJob, MatchResult, Outcome
+from evoleven.base.errors import EvolevenError
 
 ATTEMPTS = 3
 
@@ -17,7 +17,7 @@ def prepare(job: MatchJob) -> None:
             hooks_for(team)
             mind_address(team)
     if job.over_udp:
-        from arena.launch import prepare_udp
+        from evoleven.arena.launch import prepare_udp
 
         prepare_udp(job)
     else:
@@ -41,7 +41,7 @@ def _play(job: MatchJob, fixture: Fixture) -> Outcome:
     if not job.over_udp:
         assert isinstance(job.team, Team) and isinstance(job.opponent, Team)
         return EmbeddedMatch(job.team, job.opponent, fixture, job.rules).play(job.log_path(fixture))
-    from arena.launch import play_on_server
+    from evoleven.arena.launch import play_on_server
 
     for _ in range(ATTEMPTS):
         outcome: Outcome = play_on_server(job, fixture)

@@ -4,11 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from agent.pitch import HALF_LENGTH, LEFT, PENALTY_AREA_X, PENALTY_AREA_Y, RIGHT
-from arena.job import SideStats
-from evoleven_base.jit import inlined
-from evoleven_base.lanes import count, lanes, sqrt, total, where
-from evoleven_base.records import Record
+from evoleven.agent.rules.pitch import HALF_LENGTH, LEFT, PENALTY_AREA_X, PENALTY_AREA_Y, RIGHT
+from evoleven.arena.job import SideStats
+from evoleven.base.jit import inlined
+from evoleven.base.lanes import count, lanes, sqrt, total, where
+from evoleven.base.records import Record
 
 # Logs give places to this many parts of a metre, and a ball on a line must count alike in both.
 LOG_PRECISION = 1e4

@@ -24,17 +24,17 @@ import numpy as np
 import psutil
 import typer
 
-from agent.client import PlainTeam, TeamReport, play_team, prepare, run
-from agent.client.player import Player
-from agent.modes import Mode
-from agent.pitch import LEFT, TEAM_SIZE
-from agent.team_file import load_team
-from arena.job import Rules
-from arena.launch.servers import LOG, rcssserver_command
-from arena.launch.venue import free_ports
-from arena.logs.game_log import GameLog
-from arena.logs.reader import read_log
 from benchmarks.unreliable_network import HOST, dropping, unreliable_port
+from evoleven.agent.client import PlainTeam, TeamReport, play_team, prepare, run
+from evoleven.agent.client.player import Player
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import LEFT, TEAM_SIZE
+from evoleven.agent.team.team_file import load_team
+from evoleven.arena.job import Rules
+from evoleven.arena.launch.servers import LOG, rcssserver_command
+from evoleven.arena.launch.venue import free_ports
+from evoleven.arena.logs.game_log import GameLog
+from evoleven.arena.logs.reader import read_log
 from examples.plain_player import player
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)

@@ -9,10 +9,10 @@ import sys
 
 import numpy as np
 
-from deadend.simulator import PLAYERS, compile_game
 from evoleven import deadend
-from ga.report.sections import interval_text
-from ga.workers import open_workers
+from evoleven.deadend.simulator import PLAYERS, compile_game
+from evoleven.ga.report.sections import interval_text
+from evoleven.ga.workers import open_workers
 
 RUNS = 10
 FIRST_SEED = 101  # The rule's constants were chosen on other seeds.

@@ -8,10 +8,10 @@ import time
 
 import numpy as np
 
-from deadend.simulator import PLAYERS, Simulator, compile_game
-from deadend.stage import Stage, rules_of
-from deadend.state import KILL
 from evoleven import deadend
+from evoleven.deadend.simulator import PLAYERS, Simulator, compile_game
+from evoleven.deadend.stage import Stage, rules_of
+from evoleven.deadend.state import KILL
 
 STAGE = Stage()
 TEAMS = 40  # the paper's population, which NumPy plays side by side

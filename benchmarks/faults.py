@@ -22,8 +22,8 @@ from typing import NamedTuple
 import psutil
 
 import evoleven
-from arena.job import Contestant, Fixture, MatchJob, MatchResult, OutsideTeam, Rules
-from arena.launch import play_on_server, prepare_udp
+from evoleven.arena.job import Contestant, Fixture, MatchJob, MatchResult, OutsideTeam, Rules
+from evoleven.arena.launch import play_on_server, prepare_udp
 
 _IDLE = (
     shlex.join([sys.executable, str(Path(__file__).with_name("idle_team.py"))]) + " {host} {port}"
@@ -39,7 +39,7 @@ FAULTS = [*TEAM_FAULTS, *SERVER_FAULTS]
 TOLERATED_GROWTH_MB = 10
 
 
-class Game(NamedTuple):
+class ScoredGame(NamedTuple):
     fault: str | None
     right: bool
     reason: str
@@ -61,7 +61,7 @@ def _signal_server(number: int) -> None:
         time.sleep(0.05)
 
 
-def _play(half_time: int, number: int) -> Game:
+def _play(half_time: int, number: int) -> ScoredGame:
     fault = FAULTS[number // 10 % len(FAULTS)] if number % 10 == 9 else None
     opponent: Contestant = evoleven.load_team("random")
     if fault in TEAM_FAULTS:
@@ -80,7 +80,7 @@ def _play(half_time: int, number: int) -> Game:
             right, reason = bool(fault), outcome.reason
     worker = psutil.Process()
     usage = worker.pid, worker.memory_info().rss / 2**20, worker.num_fds()
-    return Game(fault, right, reason, time.monotonic() - started, *usage)
+    return ScoredGame(fault, right, reason, time.monotonic() - started, *usage)
 
 
 def _agrees(result: MatchResult, log: Path, half_time: int) -> bool:
@@ -92,7 +92,7 @@ def _agrees(result: MatchResult, log: Path, half_time: int) -> bool:
     return ended and score == {"scripted": result.team.goals, "random": result.opponent.goals}
 
 
-def _growth(games: list[Game]) -> tuple[float, int]:
+def _growth(games: list[ScoredGame]) -> tuple[float, int]:
     """The most that a worker gained after its first five games."""
     runs = [[g for g in games if g.worker == worker][5:] for worker in {g.worker for g in games}]
     ends = [(run[0], run[-1]) for run in runs if run]

@@ -18,8 +18,8 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import evoleven
-from arena.job import MatchJob, fixtures
-from arena.play import play_job
+from evoleven.arena.job import MatchJob, fixtures
+from evoleven.arena.play import play_job
 
 TOOLS = ("rcgvalidator", "rcg2txt", "rcg2csv", "rcgresultprinter")
 

@@ -10,9 +10,9 @@ import re
 import sys
 from pathlib import Path
 
-from agent.formation import load_formation
-from agent.positioning import positioning_of, required_place
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.beliefs.positioning import positioning_of, required_place
+from evoleven.agent.team.formation import load_formation
+from evoleven.base.errors import EvolevenError
 
 TOLERANCE = 1e-6  # metres
 ROW = re.compile(r"^ *(Ball|\d+) +(?:[A-Za-z]+ +)?(-?[\d.e-]+) +(-?[\d.e-]+) *$", re.MULTILINE)

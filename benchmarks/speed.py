@@ -13,17 +13,17 @@ import tempfile
 import time
 from pathlib import Path
 
-from agent.builtin import builtin_team
-from agent.client import run
-from agent.team import Team
-from agent.team_file import load_team
-from arena.job import MatchJob, fixtures
-from arena.launch.keeper import HOST
-from arena.launch.servers import find_rcssserver
-from arena.launch.venue import Ended, open_venue
-from arena.play import play_job, prepare
-from ga.football.matches import play_all
-from ga.workers import open_workers
+from evoleven.agent.client import run
+from evoleven.agent.team.builtin import builtin_team
+from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import load_team
+from evoleven.arena.job import MatchJob, fixtures
+from evoleven.arena.launch.keeper import HOST
+from evoleven.arena.launch.servers import find_rcssserver
+from evoleven.arena.launch.venue import Ended, open_venue
+from evoleven.arena.play import play_job, prepare
+from evoleven.ga.football.matches import play_all
+from evoleven.ga.workers import open_workers
 
 EVOLEVEN = [sys.executable, "-P", "-m", "evoleven"]
 SERVER_OPTIONS = {

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
-from deadend import scene
-from deadend.dogs import AnyDogs
-from deadend.evaluation import Evaluation
-from deadend.game import Game
-from deadend.stage import Point
-from evoleven_base.errors import EvolevenError
-from evoleven_base.files import write_atomically
-from evoleven_base.outputs import MAKER, check_replaceable
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import write_atomically
+from evoleven.base.outputs import MAKER, check_replaceable
+from evoleven.deadend import scene
+from evoleven.deadend.dogs import AnyDogs
+from evoleven.deadend.evaluation import Evaluation
+from evoleven.deadend.game import Game
+from evoleven.deadend.stage import Point
 
 PIXELS, CAPTION_PIXELS = 320, 22
 FRAMES_IN_A_STEP, FRAME_MS, PAUSE_MS = 4, 50, 700

@@ -13,10 +13,10 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import field_validator
 
-from deadend.genomes import Learning, mutate, random_genome
-from deadend.measures import kills_in, observed_interest, survival_interest
-from deadend.simulator import Results, Simulator, Team, joined, results_from
-from deadend.state import NEURON_WEIGHTS, OUTPUTS, TO_X, TO_Y
+from evoleven.deadend.genomes import Learning, mutate, random_genome
+from evoleven.deadend.measures import kills_in, observed_interest, survival_interest
+from evoleven.deadend.simulator import Results, Simulator, Team, joined, results_from
+from evoleven.deadend.state import NEURON_WEIGHTS, OUTPUTS, TO_X, TO_Y
 
 # A mutant is judged after each of these numbers of games.
 RACE = (5, 10, 25, 50, 100)

@@ -11,11 +11,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from deadend.dogs import FOLLOWERS, UNTRAINED
-from deadend.experiments import QUICK_GAMES
-from deadend.findings import INTEREST, PERFORMANCE, Cell, Findings, Floats
-from deadend.simulator import PLAYERS
-from ga.report.groups import CONFIDENCE, mean_band
+from evoleven.deadend.dogs import FOLLOWERS, UNTRAINED
+from evoleven.deadend.experiments import QUICK_GAMES
+from evoleven.deadend.findings import INTEREST, PERFORMANCE, Cell, Findings, Floats
+from evoleven.deadend.simulator import PLAYERS
+from evoleven.ga.report.groups import CONFIDENCE, mean_band
 
 CELLS = list(product(PLAYERS, PLAYERS))
 HELD, IN_PART, NOT_HELD = "held", "held in part", "did not hold"

@@ -8,16 +8,16 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, field_validator, model_validator
 
-from deadend.genomes import random_genome
-from deadend.simulator import Team
-from deadend.stage import Stage
-from deadend.state import MAX_DOGS
-from evoleven_base.errors import EvolevenError
-from evoleven_base.files import read_json, validated, write_atomically
-from evoleven_base.paths import user_path
-from ga.runs import is_run
-from ga.settings import Settings
-from ga.toolbox import seeded
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import read_json, validated, write_atomically
+from evoleven.base.paths import user_path
+from evoleven.deadend.genomes import random_genome
+from evoleven.deadend.simulator import Team
+from evoleven.deadend.stage import Stage
+from evoleven.deadend.state import MAX_DOGS
+from evoleven.ga.runs import is_run
+from evoleven.ga.settings import RunSettings
+from evoleven.ga.toolbox import seeded
 
 FOLLOWERS, UNTRAINED = "followers", "untrained"
 FORMAT = 1
@@ -26,7 +26,7 @@ PAPER_WEIGHT_LIMIT = 5
 Weight = Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]
 
 
-class Dogs(Settings):
+class Dogs(RunSettings):
     """Neural dogs, and the stage they learnt on. Genomes are dealt out to the dogs in turn."""
 
     format: Literal[1] = 1

@@ -8,9 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from deadend.pack import ZERO, move_dogs
-from deadend.players import computer_move, describe_move, destination, uniform
-from deadend.state import (
+from evoleven.base.jit import entry_point, inlined, kernel
+from evoleven.deadend.pack import ZERO, move_dogs
+from evoleven.deadend.players import computer_move, describe_move, destination, uniform
+from evoleven.deadend.state import (
     COMPUTER,
     ESCAPE,
     KILL,
@@ -21,7 +22,6 @@ from deadend.state import (
     TRAITS,
     State,
 )
-from evoleven_base.jit import entry_point, inlined, kernel
 
 
 @kernel

@@ -5,19 +5,19 @@ from functools import partial
 import numpy as np
 from pydantic import Field
 
-from deadend.dogs import UNTRAINED, AnyDogs, team_of
-from deadend.measures import Score, score
-from deadend.simulator import PlayerName, Results, Simulator, Team
-from deadend.stage import Stage
-from evoleven_base.seeds import derive_seed
-from ga.settings import Settings
-from ga.workers import Workers
+from evoleven.base.seeds import derive_seed
+from evoleven.deadend.dogs import UNTRAINED, AnyDogs, team_of
+from evoleven.deadend.measures import Score, score
+from evoleven.deadend.simulator import PlayerName, Results, Simulator, Team
+from evoleven.deadend.stage import Stage
+from evoleven.ga.settings import RunSettings
+from evoleven.ga.workers import Workers
 
 BLOCKS_IN_A_JOB = 200
 TRIAL_STEPS = 12_500
 
 
-class Evaluation(Settings):
+class Evaluation(RunSettings):
     seed: int = 1
     stage: Stage = Stage()
     player: PlayerName = "cb"

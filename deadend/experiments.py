@@ -10,20 +10,20 @@ from pathlib import Path
 import numpy as np
 from pydantic import Field
 
-from deadend.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
-from deadend.evaluation import trial
-from deadend.findings import Course, Findings, Floats
-from deadend.game import Game
-from deadend.genomes import Learning
-from deadend.offline import newly_trained
-from deadend.online import Adaptation, OnlineLearning
-from deadend.simulator import PLAYERS, Team
-from deadend.stage import Stage
-from evoleven_base.seeds import derive_seed
-from ga.loop import run_generations
-from ga.progress import Update
-from ga.settings import Settings
-from ga.workers import Workers
+from evoleven.base.seeds import derive_seed
+from evoleven.deadend.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
+from evoleven.deadend.evaluation import trial
+from evoleven.deadend.findings import Course, Findings, Floats
+from evoleven.deadend.game import Game
+from evoleven.deadend.genomes import Learning
+from evoleven.deadend.offline import newly_trained
+from evoleven.deadend.online import Adaptation, OnlineLearning
+from evoleven.deadend.simulator import PLAYERS, Team
+from evoleven.deadend.stage import Stage
+from evoleven.ga.loop import run_generations
+from evoleven.ga.progress import Update
+from evoleven.ga.settings import RunSettings
+from evoleven.ga.workers import Workers
 
 QUICK_GAMES = 500
 UNTRAINED_IN_A_JOB = 50
@@ -32,7 +32,7 @@ UNTRAINED_IN_A_JOB = 50
 NEAR_SHARE_OF_STAGE, HABIT_SHARE, HABIT_GAMES = 0.25, 0.25, 20
 
 
-class Reproduction(Settings):
+class Reproduction(RunSettings):
     seed: int = 1
     stage: Stage = Stage()
     runs: int = Field(default=10, ge=2, le=1000)

@@ -11,9 +11,9 @@ from zipfile import BadZipFile
 import numpy as np
 from numpy.typing import NDArray
 
-from deadend.simulator import Team
-from evoleven_base.errors import EvolevenError
-from evoleven_base.files import write_atomically
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import write_atomically
+from evoleven.deadend.simulator import Team
 
 Floats = NDArray[np.float64]
 # A row and a column of a table: the dogs, and the player they face. Trained dogs go by the name

@@ -7,12 +7,14 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from deadend import engine
-from deadend.dogs import DogsSource, find_dogs, own_settings, team_of
-from deadend.measures import Score, score
-from deadend.simulator import Simulator, results_from
-from deadend.stage import Point, Stage
-from deadend.state import (
+from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.base.records import new
+from evoleven.deadend import engine
+from evoleven.deadend.dogs import DogsSource, find_dogs, own_settings, team_of
+from evoleven.deadend.measures import Score, score
+from evoleven.deadend.simulator import Simulator, results_from
+from evoleven.deadend.stage import Point, Stage
+from evoleven.deadend.state import (
     COMPUTER,
     DOWN,
     ESCAPE,
@@ -27,9 +29,7 @@ from deadend.state import (
     UP,
     Result,
 )
-from evoleven_base.errors import EvolevenError, suggestion
-from evoleven_base.records import new
-from ga.settings import Settings, load_settings
+from evoleven.ga.settings import RunSettings, load_settings
 
 Outcome = Literal["kill", "escape", "time up"]
 
@@ -42,7 +42,7 @@ _OUTCOMES: dict[int, Outcome | None] = {
 }
 
 
-class GameSettings(Settings):
+class GameSettings(RunSettings):
     seed: int = 1
     stage: Stage = Stage()
 

@@ -1,6 +1,6 @@
 """The paper's genome and its mutation, which every learning rule shares.
 
-Like DEAP's own operators, these draw from `random`: call them within `ga.toolbox.seeded`.
+Like DEAP's own operators, these draw from `random`: call them within `evoleven.ga.toolbox.seeded`.
 """
 
 import random
@@ -8,11 +8,11 @@ from typing import Any
 
 from pydantic import Field
 
-from deadend.stage import Stage
-from ga.settings import Settings
+from evoleven.deadend.stage import Stage
+from evoleven.ga.settings import RunSettings
 
 
-class Learning(Settings):
+class Learning(RunSettings):
     """The settings that off-line and on-line learning have in common."""
 
     seed: int = 1

@@ -3,8 +3,8 @@
 import math
 from typing import Any
 
-from deadend.state import KILL
-from evoleven_base.jit import entry_point, kernel
+from evoleven.base.jit import entry_point, kernel
+from evoleven.deadend.state import KILL
 
 
 @kernel

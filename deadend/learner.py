@@ -1,15 +1,15 @@
 """The default rule for a player who supplies few games: it rehearses against a model of them."""
 
-from deadend.band_rule import BandRule, BandSettings
-from deadend.dogs import Dogs, dogs_from
-from deadend.game import Game
-from deadend.imitation import Imitation
-from deadend.measures import kills_in, score
-from deadend.simulator import Simulator
-from evoleven_base.errors import EvolevenError
-from evoleven_base.seeds import derive_seed
-from ga.settings import load_settings
-from ga.toolbox import seeded
+from evoleven.base.errors import EvolevenError
+from evoleven.base.seeds import derive_seed
+from evoleven.deadend.band_rule import BandRule, BandSettings
+from evoleven.deadend.dogs import Dogs, dogs_from
+from evoleven.deadend.game import Game
+from evoleven.deadend.imitation import Imitation
+from evoleven.deadend.measures import kills_in, score
+from evoleven.deadend.simulator import Simulator
+from evoleven.ga.settings import load_settings
+from evoleven.ga.toolbox import seeded
 
 EVEN_BAND = (40, 60)
 STEPS_IN_A_THOUGHT = 500

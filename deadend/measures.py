@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from deadend.interest import interest_parts
-from deadend.simulator import Results
-from deadend.stage import Stage
-from deadend.state import KILL
+from evoleven.deadend.interest import interest_parts
+from evoleven.deadend.simulator import Results
+from evoleven.deadend.stage import Stage
+from evoleven.deadend.state import KILL
 
 
 class Interest(NamedTuple):

@@ -7,15 +7,15 @@ import numpy as np
 from deap import base, tools
 from pydantic import Field
 
-from deadend.dogs import Dogs, dogs_from
-from deadend.genomes import Learning, mutate, random_genome
-from deadend.simulator import PlayerName, Simulator, Team
-from deadend.state import ESCAPE, KILL, TIME_UP
-from evoleven_base.seeds import derive_seed
-from ga.loop import run_generations
-from ga.runs import Row
-from ga.toolbox import Individual, fitness_summary, seeded
-from ga.workers import Workers
+from evoleven.base.seeds import derive_seed
+from evoleven.deadend.dogs import Dogs, dogs_from
+from evoleven.deadend.genomes import Learning, mutate, random_genome
+from evoleven.deadend.simulator import PlayerName, Simulator, Team
+from evoleven.deadend.state import ESCAPE, KILL, TIME_UP
+from evoleven.ga.loop import run_generations
+from evoleven.ga.runs import Row
+from evoleven.ga.toolbox import Individual, fitness_summary, seeded
+from evoleven.ga.workers import Workers
 
 
 class Training(Learning):
@@ -36,7 +36,7 @@ def _fitness(settings: Training, genomes: Team, seeds: list[int]) -> list[float]
 
 
 class OfflineTraining:
-    """A `ga.loop.Algorithm`. Parents are scored again each generation, and win ties."""
+    """A `evoleven.ga.loop.Algorithm`. Parents are scored again each generation, and win ties."""
 
     def __init__(self, settings: Training, workers: Workers) -> None:
         self.settings, self.workers = settings, workers

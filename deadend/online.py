@@ -4,16 +4,16 @@ from typing import Any, Literal, Self
 
 from pydantic import Field, field_validator, model_validator
 
-from deadend.band_rule import BandRule, BandSettings
-from deadend.dogs import dogs_from
-from deadend.evaluation import Evaluation, evaluate
-from deadend.genomes import Learning
-from deadend.paper_rule import PaperRule, PaperSettings
-from deadend.simulator import PlayerName, Simulator, Team
-from evoleven_base.seeds import derive_seed
-from ga.runs import Row
-from ga.toolbox import seeded
-from ga.workers import Workers
+from evoleven.base.seeds import derive_seed
+from evoleven.deadend.band_rule import BandRule, BandSettings
+from evoleven.deadend.dogs import dogs_from
+from evoleven.deadend.evaluation import Evaluation, evaluate
+from evoleven.deadend.genomes import Learning
+from evoleven.deadend.paper_rule import PaperRule, PaperSettings
+from evoleven.deadend.simulator import PlayerName, Simulator, Team
+from evoleven.ga.runs import Row
+from evoleven.ga.toolbox import seeded
+from evoleven.ga.workers import Workers
 
 
 class Adaptation(PaperSettings, BandSettings):
@@ -40,7 +40,7 @@ class Adaptation(PaperSettings, BandSettings):
 
 
 class OnlineLearning:
-    """A `ga.loop.Algorithm` whose generation is `measure_every` steps of play.
+    """A `evoleven.ga.loop.Algorithm` whose generation is `measure_every` steps of play.
 
     Each logbook row scores a frozen copy of the team on games that the rule never sees. Row 0 is
     the team as it came.

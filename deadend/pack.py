@@ -5,8 +5,9 @@ The innermost loop is always over dogs, in float32 and without branches, so that
 
 import numpy as np
 
-from deadend.players import within
-from deadend.state import (
+from evoleven.base.jit import inlined
+from evoleven.deadend.players import within
+from evoleven.deadend.state import (
     BIAS,
     FROM_DOG_X,
     FROM_DOG_Y,
@@ -20,7 +21,6 @@ from deadend.state import (
     TO_Y,
     State,
 )
-from evoleven_base.jit import inlined
 
 ZERO = np.float32(0)
 FAR = 2**30

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from deadend.genomes import Learning, mutate
-from deadend.simulator import Simulator, Team
+from evoleven.deadend.genomes import Learning, mutate
+from evoleven.deadend.simulator import Simulator, Team
 
 
 class PaperSettings(Learning):

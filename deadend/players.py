@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from deadend.state import (
+from evoleven.base.jit import inlined, kernel
+from evoleven.deadend.state import (
     COST_BASED,
     DOWN,
     EXIT_ACHIEVING,
@@ -17,7 +18,6 @@ from deadend.state import (
     UP,
     State,
 )
-from evoleven_base.jit import inlined, kernel
 
 # Closer than about a dog's length, a person sees no more danger in being closer still.
 IMITATION_SOFTENING_CM = 1.0

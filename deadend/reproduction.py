@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from matplotlib.figure import Figure
 
-from deadend.claims import CELLS, judge_claims
-from deadend.dogs import FOLLOWERS, UNTRAINED
-from deadend.experiments import Reproduction, run_experiments
-from deadend.findings import Cell, Findings, Floats
-from deadend.runs import REPRODUCTION, Place
-from deadend.simulator import PLAYERS
-from evoleven_base.files import write_atomically
-from evoleven_base.outputs import table_as_text
-from ga.progress import show_progress
-from ga.report.figures import COLOURS, add_legend, draw_band, new_figure
-from ga.report.groups import mean_band
-from ga.report.page import Section, write_page
-from ga.runs import csv_text
+from evoleven.base.files import write_atomically
+from evoleven.base.outputs import table_as_text
+from evoleven.deadend.claims import CELLS, judge_claims
+from evoleven.deadend.dogs import FOLLOWERS, UNTRAINED
+from evoleven.deadend.experiments import Reproduction, run_experiments
+from evoleven.deadend.findings import Cell, Findings, Floats
+from evoleven.deadend.runs import REPRODUCTION, Place
+from evoleven.deadend.simulator import PLAYERS
+from evoleven.ga.progress import show_progress
+from evoleven.ga.report.figures import COLOURS, add_legend, draw_band, new_figure
+from evoleven.ga.report.groups import mean_band
+from evoleven.ga.report.page import Section, write_page
+from evoleven.ga.runs import csv_text
 
 PaperTable = dict[str, tuple[tuple[float, float], ...]]
 

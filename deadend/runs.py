@@ -8,19 +8,19 @@ from pathlib import Path
 import numpy as np
 from deap import tools
 
-from deadend.dogs import AnyDogs, Dogs, dogs_from, learning_team, load_dogs
-from deadend.evaluation import Evaluation, evaluate
-from deadend.measures import Score
-from deadend.offline import OfflineTraining, Training, newly_trained
-from deadend.online import Adaptation, OnlineLearning
-from deadend.simulator import PlayerName, Team, compile_game
-from evoleven_base.errors import EvolevenError
-from evoleven_base.seeds import derive_seed
-from ga.loop import run_generations
-from ga.progress import show_progress
-from ga.runs import Row, RunFolder, is_run, load_run, open_run
-from ga.settings import Settings
-from ga.workers import Workers, open_workers
+from evoleven.base.errors import EvolevenError
+from evoleven.base.seeds import derive_seed
+from evoleven.deadend.dogs import AnyDogs, Dogs, dogs_from, learning_team, load_dogs
+from evoleven.deadend.evaluation import Evaluation, evaluate
+from evoleven.deadend.measures import Score
+from evoleven.deadend.offline import OfflineTraining, Training, newly_trained
+from evoleven.deadend.online import Adaptation, OnlineLearning
+from evoleven.deadend.simulator import PlayerName, Team, compile_game
+from evoleven.ga.loop import run_generations
+from evoleven.ga.progress import show_progress
+from evoleven.ga.runs import Row, RunFolder, is_run, load_run, open_run
+from evoleven.ga.settings import RunSettings
+from evoleven.ga.workers import Workers, open_workers
 
 TRAINING, ADAPTATION, REPRODUCTION = "deadend-train", "deadend-adapt", "deadend-reproduce"
 START = "start.json"
@@ -51,7 +51,7 @@ class Place:
     progress: bool = False
 
     def folder(
-        self, kind: str, settings: Settings, may_change: Collection[str] = ()
+        self, kind: str, settings: RunSettings, may_change: Collection[str] = ()
     ) -> AbstractContextManager[RunFolder | None]:
         if self.out is None:
             return nullcontext()
@@ -139,7 +139,7 @@ def _run(
         aim = "performance" if isinstance(algorithm, OfflineTraining) else "interest"
         ranking = {"score": getattr(score, aim), "score_name": f"{aim.capitalize()} on fresh games"}
         folder.finish({"player": player, **score.to_plain(), **ranking})
-        from ga.report import write_report  # Matplotlib is slow to import.
+        from evoleven.ga.report import write_report  # Matplotlib is slow to import.
 
         write_report([load_run(folder.path)], folder.path / "report.html")
     return Learnt(dogs, player, score, logbook, folder.path if folder else None)

@@ -4,10 +4,10 @@ from pathlib import Path
 
 from pydantic import Field
 
-from deadend.band_rule import BandSettings
-from deadend.dogs import AnyDogs, DogsSource, find_dogs, load_dogs
-from deadend.learner import EVEN_BAND
-from evoleven_base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError
+from evoleven.deadend.band_rule import BandSettings
+from evoleven.deadend.dogs import AnyDogs, DogsSource, find_dogs, load_dogs
+from evoleven.deadend.learner import EVEN_BAND
 
 
 class PlaySettings(BandSettings):

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from deadend.game import Game
-from deadend.stage import Point, Stage
+from evoleven.deadend.game import Game
+from evoleven.deadend.stage import Point, Stage
 
 BACKGROUND, FIELD, EXIT = "#14181d", "#26303a", "#f4f7f2"
 DOG, DOG_EDGE, PLAYER, TEXT, FAINT = "#e69f00", "#14181d", "#56b4e9", "#f4f7f2", "#9aa7b3"

@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import BeforeValidator
 
-from deadend import engine
-from deadend.stage import Stage, rules_of
-from deadend.state import (
+from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.base.records import dtype_of, new_array
+from evoleven.base.seeds import derive_seed
+from evoleven.deadend import engine
+from evoleven.deadend.stage import Stage, rules_of
+from evoleven.deadend.state import (
     COST_BASED,
     EXIT_ACHIEVING,
     IMITATION,
@@ -20,9 +23,6 @@ from deadend.state import (
     Result,
     State,
 )
-from evoleven_base.errors import EvolevenError, suggestion
-from evoleven_base.records import dtype_of, new_array
-from evoleven_base.seeds import derive_seed
 
 PLAYERS = {"rm": RANDOM_MOVING, "ea": EXIT_ACHIEVING, "cb": COST_BASED}
 

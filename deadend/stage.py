@@ -6,7 +6,8 @@ from typing import Annotated, Self
 
 from pydantic import ConfigDict, Field, model_validator
 
-from deadend.state import (
+from evoleven.base.records import new
+from evoleven.deadend.state import (
     MAX_CELLS,
     MAX_DOGS,
     MAX_HIDDEN,
@@ -15,8 +16,7 @@ from deadend.state import (
     OUTPUTS,
     Rules,
 )
-from evoleven_base.records import new
-from ga.settings import Settings
+from evoleven.ga.settings import RunSettings
 
 Length = Annotated[float, Field(gt=0, le=1e6)]
 Amount = Annotated[float, Field(ge=0, le=1e6)]
@@ -28,7 +28,7 @@ MAX_ROWS = 4
 FIRST_ROW, ROW_GAP, ROW_WIDTH = 10 / 16, 2.5 / 16, 8 / 16
 
 
-class Stage(Settings):
+class Stage(RunSettings):
     # So that a default of 16 is saved as 16.0, just as it is once read from a file.
     model_config = ConfigDict(validate_default=True)
 

@@ -9,7 +9,7 @@ from typing import Annotated
 
 import numpy as np
 
-from evoleven_base.records import Array, Record
+from evoleven.base.records import Array, Record
 
 MAX_DOGS = 32
 MAX_HIDDEN = 32

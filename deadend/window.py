@@ -7,12 +7,12 @@ with the game. Learning is a small slice of every frame.
 import os
 from pathlib import Path
 
-from deadend import scene
-from deadend.dogs import load_dogs
-from deadend.game import Game
-from deadend.learner import Learner
-from deadend.saved_game import PlaySettings
-from evoleven_base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError
+from evoleven.deadend import scene
+from evoleven.deadend.dogs import load_dogs
+from evoleven.deadend.game import Game
+from evoleven.deadend.learner import Learner
+from evoleven.deadend.saved_game import PlaySettings
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 try:

@@ -11,7 +11,7 @@ from pkgutil import iter_modules
 import typer
 
 from evoleven import commands
-from evoleven_base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError
 
 
 def build_app() -> typer.Typer:

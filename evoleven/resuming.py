@@ -9,8 +9,8 @@ from typing import Any
 
 import typer
 
-from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import user_path
+from evoleven.base.errors import EvolevenError
+from evoleven.base.paths import user_path
 
 # Options that say how or how far to go on, and not what a run is.
 _NOT_DEFINING = {
@@ -36,7 +36,7 @@ def api_options(arguments: dict[str, Any]) -> dict[str, Any]:
 @contextmanager
 def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None]:
     """Settles the folder, and on Ctrl-C says how to go on."""
-    from ga.runs import default_folder, is_run
+    from evoleven.ga.runs import default_folder, is_run
 
     if chosen_here := "out" not in options:
         options["out"] = default_folder(kind, options["resume"])

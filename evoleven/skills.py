@@ -3,15 +3,18 @@
 A place is a complex number, x + yj, in metres; your team always attacks +x.
 """
 
-from agent.command import Command, catch, dash, kick, move, tackle, turn, wait
-from agent.crowd import lane_margin, nearest_mate, nearest_rival, offside_line
-from agent.mind import hand_coded_command, is_hand_coded
-from agent.modes import Mode
-from agent.percept import OURS, THEIRS
-from agent.pitch import HALF_LENGTH, HALF_WIDTH, PENALTY_AREA_X, PENALTY_AREA_Y
-from agent.skills.kicking import drive, kick_out, kick_to, shoot
-from agent.skills.passing import pass_closest, pass_farthest, pass_to
-from agent.skills.running import (
+from evoleven.agent.beliefs.crowd import lane_margin, nearest_mate, nearest_rival, offside_line
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.extend.players_in_mind import mates, rivals
+from evoleven.agent.mind.think import hand_coded_command, is_hand_coded
+from evoleven.agent.rules.command import Command, catch, dash, kick, move, tackle, turn, wait
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, PENALTY_AREA_X, PENALTY_AREA_Y
+from evoleven.agent.rules.vectors import direction, unit
+from evoleven.agent.sense.percept import OURS, THEIRS
+from evoleven.agent.skills.kicking import drive, kick_out, kick_to, shoot
+from evoleven.agent.skills.passing import pass_closest, pass_farthest, pass_to
+from evoleven.agent.skills.running import (
     RIVAL_GOAL,
     face,
     go_back,
@@ -21,9 +24,6 @@ from agent.skills.running import (
     look_for_ball,
     take_position,
 )
-from agent.user_code.players_in_mind import mates, rivals
-from agent.vectors import direction, unit
-from agent.world import World
 
 __all__ = [
     "HALF_LENGTH",

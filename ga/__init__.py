@@ -1,1 +1,1 @@
-"""Evolution on DEAP. Only `ga.football` knows a game."""
+"""Evolution on DEAP. Only `evoleven.ga.football` knows a game."""

@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from deap import tools
 
-from ga.runs import Row, RunFolder
+from evoleven.ga.runs import Row, RunFolder
 
 CHECKPOINT_SECONDS = 1.0
 WORK_PER_CHECKPOINT = 50  # so that a slow disk or a long logbook costs at most 2% of a run

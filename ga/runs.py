@@ -23,9 +23,9 @@ from deap import tools
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
-from evoleven_base.errors import EvolevenError
-from evoleven_base.files import read_json, validated, write_atomically
-from ga.settings import Settings
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import read_json, validated, write_atomically
+from evoleven.ga.settings import RunSettings
 
 Row = Mapping[str, Any]
 
@@ -209,7 +209,7 @@ def _append(path: Path, size: int, rows: Sequence[Row]) -> int:
 def open_run(
     path: Path,
     kind: str,
-    settings: Settings,
+    settings: RunSettings,
     resume: bool = False,
     may_change: Collection[str] = ("generations",),
 ) -> Iterator[RunFolder]:

@@ -1,4 +1,4 @@
-"""Settings from a TOML file, with flags on top."""
+"""RunSettings from a TOML file, with flags on top."""
 
 import tomllib
 from collections.abc import Mapping
@@ -7,11 +7,11 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, model_validator
 
-from evoleven_base.errors import EvolevenError, suggestion
-from evoleven_base.files import read_text, validated
+from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.base.files import read_text, validated
 
 
-class Settings(BaseModel):
+class RunSettings(BaseModel):
     """The base of every run's settings: all that decides its result, and nothing else."""
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
@@ -25,7 +25,7 @@ class Settings(BaseModel):
         return given
 
 
-Model = TypeVar("Model", bound=Settings)
+Model = TypeVar("Model", bound=RunSettings)
 
 
 def read_toml(path: Path) -> dict[str, Any]:

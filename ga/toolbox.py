@@ -11,8 +11,8 @@ from typing import Any, Self
 import numpy as np
 from deap import base, tools
 
-from evoleven_base.errors import EvolevenError
-from evoleven_base.seeds import derive_seed
+from evoleven.base.errors import EvolevenError
+from evoleven.base.seeds import derive_seed
 
 # Runs in the threads of one Dask worker share the generator, and have to take turns.
 _GLOBAL_RANDOM = threading.RLock()

@@ -17,7 +17,7 @@ from contextlib import contextmanager
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from evoleven_base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError
 
 MAX_WORKERS = 1024
 MAX_RESTARTS = 3

@@ -4,9 +4,9 @@ The players share the server's set-up and their error counts, and nothing that t
 of the game.
 """
 
-from agent.client.event_loop import run
-from agent.client.minds import PlainTeam, PlayerFunction, prepare
-from agent.client.network import play_team
-from agent.client.report import TeamReport
+from evoleven.agent.client.event_loop import run
+from evoleven.agent.client.minds import PlainTeam, PlayerFunction, prepare
+from evoleven.agent.client.network import play_team
+from evoleven.agent.client.report import TeamReport
 
 __all__ = ["PlainTeam", "PlayerFunction", "TeamReport", "play_team", "prepare", "run"]

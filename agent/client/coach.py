@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from agent.client.link import RETRY, Address
-from agent.client.setup import Setup
-from agent.expert.scouting import kind_of_rank, rank_of
-from agent.protocol.orders import BYE, coach_init_text, substitution_text
+from evoleven.agent.client.link import RETRY, Address
+from evoleven.agent.client.setup import Setup
+from evoleven.agent.expert.scouting import kind_of_rank, rank_of
+from evoleven.agent.protocol.orders import BYE, coach_init_text, substitution_text
 
 _TRIES = 8
 

@@ -4,11 +4,11 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
-from agent.client.player import Player
-from agent.client.setup import Setup
-from agent.protocol import events
-from agent.protocol.orders import BYE, init_text
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.client.player import Player
+from evoleven.agent.client.setup import Setup
+from evoleven.agent.protocol import events
+from evoleven.agent.protocol.orders import BYE, init_text
+from evoleven.base.errors import EvolevenError
 
 Address = tuple[str, int]
 

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.builtin import builtin_team
-from agent.client.thinking import (
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.client.thinking import (
     Decision,
     Seat,
     carry_out,
@@ -18,20 +18,20 @@ from agent.client.thinking import (
     decide_by_table,
     take_in,
 )
-from agent.command import Command, wait
-from agent.formation import load_formation
-from agent.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for, mind_address
-from agent.params import PlayerType, ServerParams
-from agent.percept import Percept
-from agent.perception import feel, look, new_senses, percepts_in
-from agent.pitch import TEAM_SIZE
-from agent.playbook import Playbook, fill_playbook, new_world
-from agent.protocol.orders import heed_text, say_text
-from agent.table import ROLES
-from agent.team import Team
-from agent.user_code.mistakes import checked_command
-from agent.world import World
-from evoleven_base.records import Array, new, new_array
+from evoleven.agent.extend.mistakes import checked_command
+from evoleven.agent.mind.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for, mind_address
+from evoleven.agent.mind.playbook import Playbook, fill_playbook, new_world
+from evoleven.agent.mind.table import ROLES
+from evoleven.agent.protocol.orders import heed_text, say_text
+from evoleven.agent.rules.command import Command, wait
+from evoleven.agent.rules.params import PlayerType, ServerParams
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.agent.sense.percept import Percept
+from evoleven.agent.sense.perception import feel, look, new_senses, percepts_in
+from evoleven.agent.team.builtin import builtin_team
+from evoleven.agent.team.formation import load_formation
+from evoleven.agent.team.team import Team
+from evoleven.base.records import Array, new, new_array
 
 PlayerFunction = Callable[[World], Command]
 

@@ -7,16 +7,16 @@ from typing import Any
 
 import asyncio_dgram
 
-from agent.client.coach import Coach
-from agent.client.link import Address, Link
-from agent.client.minds import PlainTeam, new_minds
-from agent.client.player import Player
-from agent.client.report import TeamReport, report_on
-from agent.client.setup import Setup
-from agent.pitch import TEAM_SIZE
-from agent.protocol.orders import checked_name, wire_name
-from agent.team import Team
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.client.coach import Coach
+from evoleven.agent.client.link import Address, Link
+from evoleven.agent.client.minds import PlainTeam, new_minds
+from evoleven.agent.client.player import Player
+from evoleven.agent.client.report import TeamReport, report_on
+from evoleven.agent.client.setup import Setup
+from evoleven.agent.protocol.orders import checked_name, wire_name
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.agent.team.team import Team
+from evoleven.base.errors import EvolevenError
 
 TICK = 0.25  # seconds between the watchdog's looks
 SILENCE = 5.0  # seconds without a cycle, after which the server is taken to be gone

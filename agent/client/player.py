@@ -8,14 +8,11 @@ import re
 from collections import Counter
 from math import inf
 
-from agent.client.minds import Mind
-from agent.client.referee import HeardGame
-from agent.client.setup import Setup
-from agent.modes import Mode
-from agent.perception import MALFORMED, feel, look, new_senses, percepts_in, set_pitch
-from agent.pitch import NOBODY
-from agent.protocol import events
-from agent.protocol.orders import (
+from evoleven.agent.client.minds import Mind
+from evoleven.agent.client.referee import HeardGame
+from evoleven.agent.client.setup import Setup
+from evoleven.agent.protocol import events
+from evoleven.agent.protocol.orders import (
     CHANGE_VIEW,
     DEAF_TO_RIVALS,
     DONE,
@@ -23,6 +20,16 @@ from agent.protocol.orders import (
     body_text,
     message_in,
     neck_text,
+)
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import NOBODY
+from evoleven.agent.sense.perception import (
+    MALFORMED,
+    feel,
+    look,
+    new_senses,
+    percepts_in,
+    set_pitch,
 )
 
 # The answer to a repeat of `init` whose first copy did arrive.

@@ -2,10 +2,10 @@
 
 import re
 
-from agent.modes import MODES_BY_NAME, Mode, is_restart, is_stoppage
-from agent.perception import LATEST_STRAGGLER
-from agent.pitch import LEFT, NOBODY, RIGHT
-from agent.protocol.events import SIDES
+from evoleven.agent.protocol.events import SIDES
+from evoleven.agent.rules.modes import MODES_BY_NAME, Mode, is_restart, is_stoppage
+from evoleven.agent.rules.pitch import LEFT, NOBODY, RIGHT
+from evoleven.agent.sense.perception import LATEST_STRAGGLER
 
 # The server's rarer offences, which a player treats as any other foul.
 _FOULS = ("foul_push", "foul_multiple_attack", "foul_ballout", "illegal_defense")

@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.client.player import Player
-from agent.client.setup import Setup
-from agent.command import Verb
-from agent.modes import Mode
-from agent.protocol.reports import COUNTED
+from evoleven.agent.client.player import Player
+from evoleven.agent.client.setup import Setup
+from evoleven.agent.protocol.reports import COUNTED
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.modes import Mode
 
 # A player who has heard nothing of this many last cycles is no longer with us.
 _LOST_AFTER = 20

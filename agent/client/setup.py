@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from agent.params import PLAYER_TYPES, PlayerType, ServerParams
-from agent.pitch import NOBODY
-from agent.protocol.events import ServerParameters, TypeAssigned, TypeDefined
-from evoleven_base.records import Kind, new
+from evoleven.agent.protocol.events import ServerParameters, TypeAssigned, TypeDefined
+from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
+from evoleven.agent.rules.pitch import NOBODY
+from evoleven.base.records import Kind, new
 
 _LARGEST_PARAMETER = 1e9
 

@@ -2,15 +2,15 @@
 
 from typing import Annotated
 
-from agent.command import Command, wait
-from agent.hooks import action_hook_at, feature_hook_at, mind_hook_at
-from agent.mind import hand_coded_command, is_hand_coded, obey, observe, think
-from agent.percept import Percept
-from agent.playbook import Playbook
-from agent.team import MAX_CELLS
-from agent.world import NOT_CONSULTED, World
-from evoleven_base.jit import entry_point, inlined
-from evoleven_base.records import Array, Record
+from evoleven.agent.beliefs.world import NOT_CONSULTED, World
+from evoleven.agent.mind.hooks import action_hook_at, feature_hook_at, mind_hook_at
+from evoleven.agent.mind.playbook import Playbook
+from evoleven.agent.mind.think import hand_coded_command, is_hand_coded, obey, observe, think
+from evoleven.agent.rules.command import Command, wait
+from evoleven.agent.sense.percept import Percept
+from evoleven.agent.team.team import MAX_CELLS
+from evoleven.base.jit import entry_point, inlined
+from evoleven.base.records import Array, Record
 
 # The body command, the neck's turn, and the new view width or else 0
 Decision = tuple[int, float, float, complex, float, int]

@@ -1,11 +1,11 @@
 """The expert's features and actions: a module like any that a user may write."""
 
-from agent.command import Command
-from agent.expert import chase, defence, dribble, on_ball, state, support
-from agent.expert.gaze import search_for_ball
-from agent.expert.shape import run_to
-from agent.extension import action, feature
-from agent.world import World
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.expert import chase, defence, dribble, on_ball, state, support
+from evoleven.agent.expert.gaze import search_for_ball
+from evoleven.agent.expert.shape import run_to
+from evoleven.agent.extend.extension import action, feature
+from evoleven.agent.rules.command import Command
 
 ATTACK, DEFEND, RACE, STOP, TACKLE = range(5)
 

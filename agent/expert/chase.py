@@ -2,13 +2,13 @@
 
 import math
 
-from agent.command import Command, dash, wait
-from agent.expert.state import TOO_LATE
-from agent.physics import dash_rate, kick_reach, turn_inertia
-from agent.skills.running import RIVAL_GOAL, affordable_power, face, go_to, turn_by
-from agent.vectors import direction, length, resized, seen_from, squared
-from agent.world import World
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.expert.state import TOO_LATE
+from evoleven.agent.rules.command import Command, dash, wait
+from evoleven.agent.rules.physics import dash_rate, kick_reach, turn_inertia
+from evoleven.agent.rules.vectors import direction, length, resized, seen_from, squared
+from evoleven.agent.skills.running import RIVAL_GOAL, affordable_power, face, go_to, turn_by
+from evoleven.base.jit import inlined, kernel
 
 AT_THE_FEET = 0.6
 SIDESTEPS = 7  # beyond so many cycles, turning is always quicker

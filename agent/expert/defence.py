@@ -1,11 +1,11 @@
 """Blocking, marking and tackling."""
 
-from agent.command import Command, tackle
-from agent.expert.chase import chase
-from agent.expert.shape import on_pitch, run_to, stand
-from agent.expert.state import NO_ONE, RIVAL_KEEPER
-from agent.expert.touch import inside
-from agent.expert.tracks import (
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.chase import chase
+from evoleven.agent.expert.shape import on_pitch, run_to, stand
+from evoleven.agent.expert.state import NO_ONE, RIVAL_KEEPER
+from evoleven.agent.expert.touch import inside
+from evoleven.agent.expert.tracks import (
     are_mates,
     are_rivals,
     gaps_to,
@@ -14,15 +14,15 @@ from agent.expert.tracks import (
     slot_of_least,
     velocity_of,
 )
-from agent.expert.worth import cost_of_losing, threat
-from agent.physics import tackle_risk
-from agent.pitch import HALF_LENGTH, PENALTY_AREA_X
-from agent.skills.running import go_to, resting_place
-from agent.table import DEFENDER, FORWARD
-from agent.vectors import capped, clamp, length, resized, seen_from, unit
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import lanes, least, sqrt, where
+from evoleven.agent.expert.worth import cost_of_losing, threat
+from evoleven.agent.mind.table import DEFENDER, FORWARD
+from evoleven.agent.rules.command import Command, tackle
+from evoleven.agent.rules.physics import tackle_risk
+from evoleven.agent.rules.pitch import HALF_LENGTH, PENALTY_AREA_X
+from evoleven.agent.rules.vectors import capped, clamp, length, resized, seen_from, unit
+from evoleven.agent.skills.running import go_to, resting_place
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import lanes, least, sqrt, where
 
 OWN_GOAL = complex(-HALF_LENGTH, 0.0)
 MARKED_AT_MOST = 8

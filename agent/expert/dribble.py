@@ -1,17 +1,17 @@
 """Weighing dribbles: a touch, perhaps a turn, and some dashes to meet the ball again."""
 
-from agent.command import Command, dash
-from agent.expert.chase import chase, thrust
-from agent.expert.options import HOPELESS, margin_in_doubts, offer
-from agent.expert.reach import rivals_least, shortfalls
-from agent.expert.state import DRIBBLE
-from agent.expert.touch import inside
-from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
-from agent.physics import kick_reach, rolled, turn_inertia
-from agent.skills.running import RIVAL_GOAL, affordable_power, turn_by
-from agent.vectors import direction, dot, length, seen_from, squared, unit
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.chase import chase, thrust
+from evoleven.agent.expert.options import HOPELESS, margin_in_doubts, offer
+from evoleven.agent.expert.reach import rivals_least, shortfalls
+from evoleven.agent.expert.state import DRIBBLE
+from evoleven.agent.expert.touch import inside
+from evoleven.agent.expert.worth import cost_of_losing, likelihood, worth_of_having
+from evoleven.agent.rules.command import Command, dash
+from evoleven.agent.rules.physics import kick_reach, rolled, turn_inertia
+from evoleven.agent.rules.vectors import direction, dot, length, seen_from, squared, unit
+from evoleven.agent.skills.running import RIVAL_GOAL, affordable_power, turn_by
+from evoleven.base.jit import inlined, kernel
 
 HEADINGS = 14
 SAFE = 0.97  # a chance

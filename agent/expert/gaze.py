@@ -2,17 +2,17 @@
 
 import numpy as np
 
-from agent.command import Command, Verb
-from agent.crowd import CONE_COSINES
-from agent.expert.tracks import SECTOR_X, SECTOR_Y, are_known, are_rivals, gaps_to, is_slot
-from agent.memory import allow_for_kick
-from agent.percept import DEGREES_PER_VIEW_WIDTH, NARROW, NORMAL, WIDE
-from agent.physics import turn_inertia
-from agent.skills.running import turn_by
-from agent.vectors import clamp, direction, dot, length, seen_from, unit
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import lanes, smaller, total, where
+from evoleven.agent.beliefs.crowd import CONE_COSINES
+from evoleven.agent.beliefs.memory import allow_for_kick
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.tracks import SECTOR_X, SECTOR_Y, are_known, are_rivals, gaps_to, is_slot
+from evoleven.agent.rules.command import Command, Verb
+from evoleven.agent.rules.physics import turn_inertia
+from evoleven.agent.rules.vectors import clamp, direction, dot, length, seen_from, unit
+from evoleven.agent.sense.percept import DEGREES_PER_VIEW_WIDTH, NARROW, NORMAL, WIDE
+from evoleven.agent.skills.running import turn_by
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import lanes, smaller, total, where
 
 NECK_STEPS = 5
 BALL_ALONE = 30.0  # a need for the ball that nothing else outweighs

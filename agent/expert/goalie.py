@@ -2,18 +2,18 @@
 
 import math
 
-from agent.command import Command, catch
-from agent.expert.chase import quickest
-from agent.expert.defence import best_tackle, crosses_goal, tackle_odds
-from agent.expert.on_ball import carry_out
-from agent.expert.state import TOO_LATE
-from agent.expert.talk import mate_played_last
-from agent.goalie import guard_line, in_own_area, last_chance
-from agent.physics import catch_lengths, kick_reach, rolled
-from agent.pitch import HALF_LENGTH
-from agent.vectors import clamp, direction, seen_from
-from agent.world import World
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.expert.chase import quickest
+from evoleven.agent.expert.defence import best_tackle, crosses_goal, tackle_odds
+from evoleven.agent.expert.on_ball import carry_out
+from evoleven.agent.expert.state import TOO_LATE
+from evoleven.agent.expert.talk import mate_played_last
+from evoleven.agent.rules.command import Command, catch
+from evoleven.agent.rules.physics import catch_lengths, kick_reach, rolled
+from evoleven.agent.rules.pitch import HALF_LENGTH
+from evoleven.agent.rules.vectors import clamp, direction, seen_from
+from evoleven.agent.skills.goalie import guard_line, in_own_area, last_chance
+from evoleven.base.jit import inlined, kernel
 
 SWEEPS_WITHIN = 30  # cycles
 

@@ -1,25 +1,25 @@
 """One cycle of an expert's thought. The table still chooses each field player's action."""
 
-from agent.command import Command, Verb, wait
-from agent.expert.gaze import look_about, search_for_ball
-from agent.expert.goalie import guard, keep_goal
-from agent.expert.on_ball import weigh_options
-from agent.expert.paper_actions import perform_expertly
-from agent.expert.race import judge_race
-from agent.expert.restarts import play_restart
-from agent.expert.shape import find_homes, run_to
-from agent.expert.state import NO_ONE
-from agent.expert.talk import listen, speak
-from agent.expert.tracks import sum_up_tracks, track_players
-from agent.hooks import action_hook_at, feature_hook_at
-from agent.memory import CLOSE, track_self_and_ball
-from agent.mind import consult_table, is_hand_coded, order, study_crowd
-from agent.modes import Mode, is_restart
-from agent.percept import OURS, Percept
-from agent.playbook import Playbook
-from agent.restarts import must_leave_ball
-from agent.world import NOT_CONSULTED, World
-from evoleven_base.jit import entry_point, inlined, kernel
+from evoleven.agent.beliefs.memory import CLOSE, track_self_and_ball
+from evoleven.agent.beliefs.world import NOT_CONSULTED, World
+from evoleven.agent.expert.gaze import look_about, search_for_ball
+from evoleven.agent.expert.goalie import guard, keep_goal
+from evoleven.agent.expert.on_ball import weigh_options
+from evoleven.agent.expert.paper_actions import perform_expertly
+from evoleven.agent.expert.race import judge_race
+from evoleven.agent.expert.restarts import play_restart
+from evoleven.agent.expert.shape import find_homes, run_to
+from evoleven.agent.expert.state import NO_ONE
+from evoleven.agent.expert.talk import listen, speak
+from evoleven.agent.expert.tracks import sum_up_tracks, track_players
+from evoleven.agent.mind.hooks import action_hook_at, feature_hook_at
+from evoleven.agent.mind.playbook import Playbook
+from evoleven.agent.mind.think import consult_table, is_hand_coded, order, study_crowd
+from evoleven.agent.rules.command import Command, Verb, wait
+from evoleven.agent.rules.modes import Mode, is_restart
+from evoleven.agent.sense.percept import OURS, Percept
+from evoleven.agent.skills.restarts import must_leave_ball
+from evoleven.base.jit import entry_point, inlined, kernel
 
 # Metres from the ball beyond which every other sight will do, for one who waits and one who runs
 IDLE_BEYOND = 24.0

@@ -1,8 +1,8 @@
 """With the ball: finding the best option of each kind, and carrying one out."""
 
-from agent.command import Command, wait
-from agent.expert.dribble import SAFE, run_on, weigh_dribbles, weigh_running_on
-from agent.expert.options import (
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.dribble import SAFE, run_on, weigh_dribbles, weigh_running_on
+from evoleven.agent.expert.options import (
     margin_in_doubts,
     offer,
     promising,
@@ -11,17 +11,17 @@ from agent.expert.options import (
     weigh_passes,
     weigh_shots,
 )
-from agent.expert.reach import expect_a_kick, shortfalls
-from agent.expert.state import DRIBBLE, HOLD, PASS, Insight, Option
-from agent.expert.touch import best_spot, safety
-from agent.expert.worth import cost_of_losing, likelihood, worth_of_having
-from agent.modes import Mode
-from agent.physics import kick_reach
-from agent.skills.kicking import kick_for, kick_rate
-from agent.skills.running import RIVAL_GOAL, face
-from agent.vectors import length
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.expert.reach import expect_a_kick, shortfalls
+from evoleven.agent.expert.state import DRIBBLE, HOLD, PASS, Insight, Option
+from evoleven.agent.expert.touch import best_spot, safety
+from evoleven.agent.expert.worth import cost_of_losing, likelihood, worth_of_having
+from evoleven.agent.rules.command import Command, wait
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.physics import kick_reach
+from evoleven.agent.rules.vectors import length
+from evoleven.agent.skills.kicking import kick_for, kick_rate
+from evoleven.agent.skills.running import RIVAL_GOAL, face
+from evoleven.base.jit import inlined, kernel
 
 EASY_CYCLES = 3  # between second thoughts in a safe dribble
 ALERT_X = 32.0  # beyond which a chance may last one cycle only

@@ -1,18 +1,24 @@
 """Weighing shots and passes: each is followed, cycle by cycle, until someone has the ball."""
 
-from agent.expert.reach import rivals_least, shortfalls
-from agent.expert.state import NO_ONE, PASS, SHOT, Option
-from agent.expert.touch import inside
-from agent.expert.tracks import are_mates, is_slot, place_of
-from agent.expert.worth import SHOOTING_RANGE, cost_of_losing, likelihood, threat, worth_of_having
-from agent.modes import Mode
-from agent.pitch import HALF_LENGTH, PENALTY_AREA_X, PENALTY_AREA_Y
-from agent.skills.kicking import fastest_kick, speed_for
-from agent.skills.running import RIVAL_GOAL
-from agent.vectors import capped, length, resized, unit
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, each_bit, lanes, lowest_bit
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.reach import rivals_least, shortfalls
+from evoleven.agent.expert.state import NO_ONE, PASS, SHOT, Option
+from evoleven.agent.expert.touch import inside
+from evoleven.agent.expert.tracks import are_mates, is_slot, place_of
+from evoleven.agent.expert.worth import (
+    SHOOTING_RANGE,
+    cost_of_losing,
+    likelihood,
+    threat,
+    worth_of_having,
+)
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import HALF_LENGTH, PENALTY_AREA_X, PENALTY_AREA_Y
+from evoleven.agent.rules.vectors import capped, length, resized, unit
+from evoleven.agent.skills.kicking import fastest_kick, speed_for
+from evoleven.agent.skills.running import RIVAL_GOAL
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import bits, each_bit, lanes, lowest_bit
 
 LONGEST_RUN = 24  # cycles
 HOPELESS = -1.2  # a margin, in doubts

@@ -1,20 +1,20 @@
 """The table's nine actions, done with an expert's skills."""
 
-from agent.command import Command, wait
-from agent.expert.defence import best_tackle, block, mark, should_tackle
-from agent.expert.dribble import win_ball
-from agent.expert.on_ball import carry_out
-from agent.expert.options import receivers_of, weigh_passes
-from agent.expert.state import DRIBBLE, PASS, SHOT
-from agent.expert.support import support
-from agent.expert.tracks import place_of
-from agent.mind import ActionHook, perform
-from agent.skills.kicking import kick_rate
-from agent.table import Action
-from agent.vectors import length
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import each_bit, lowest_bit
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.defence import best_tackle, block, mark, should_tackle
+from evoleven.agent.expert.dribble import win_ball
+from evoleven.agent.expert.on_ball import carry_out
+from evoleven.agent.expert.options import receivers_of, weigh_passes
+from evoleven.agent.expert.state import DRIBBLE, PASS, SHOT
+from evoleven.agent.expert.support import support
+from evoleven.agent.expert.tracks import place_of
+from evoleven.agent.mind.table import Action
+from evoleven.agent.mind.think import ActionHook, perform
+from evoleven.agent.rules.command import Command, wait
+from evoleven.agent.rules.vectors import length
+from evoleven.agent.skills.kicking import kick_rate
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import each_bit, lowest_bit
 
 LIKELY = 0.8
 

@@ -1,16 +1,16 @@
 """Who gets to the ball first, and who can stand in a rival's way."""
 
-from agent.expert.chase import quickest
-from agent.expert.reach import expect_a_race, shortfalls
-from agent.expert.state import NO_ONE, TOO_LATE
-from agent.expert.tracks import are_mates, are_rivals, is_slot, slot_of_least
-from agent.physics import kick_reach, rolled
-from agent.pitch import HALF_LENGTH
-from agent.table import DEFENDER
-from agent.vectors import clamp, length, resized
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, lanes, least, where
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.chase import quickest
+from evoleven.agent.expert.reach import expect_a_race, shortfalls
+from evoleven.agent.expert.state import NO_ONE, TOO_LATE
+from evoleven.agent.expert.tracks import are_mates, are_rivals, is_slot, slot_of_least
+from evoleven.agent.mind.table import DEFENDER
+from evoleven.agent.rules.physics import kick_reach, rolled
+from evoleven.agent.rules.pitch import HALF_LENGTH
+from evoleven.agent.rules.vectors import clamp, length, resized
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import bits, lanes, least, where
 
 HORIZON = 40
 # In metres from the ball

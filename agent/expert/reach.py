@@ -1,10 +1,10 @@
 """How near everyone can get to a point in a given time."""
 
-from agent.expert.state import RIVAL_KEEPER, Runners
-from agent.expert.tracks import are_known, are_mates, are_rivals, gaps_to, is_slot
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import Lanes, lanes, larger, least, smaller, sqrt, store, where
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.state import RIVAL_KEEPER, Runners
+from evoleven.agent.expert.tracks import are_known, are_mates, are_rivals, gaps_to, is_slot
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import Lanes, lanes, larger, least, smaller, sqrt, store, where
 
 GLIDE = 1.5  # times the velocity
 RUNNING = 0.35  # the speed, after decay, of a player in full stride

@@ -1,24 +1,24 @@
 """An expert's restarts: the taker waits for a good pass, and the rest find space or mark."""
 
-from agent.command import Command, move, wait
-from agent.expert.defence import marking_place
-from agent.expert.goalie import guard
-from agent.expert.on_ball import carry_out, weigh_options
-from agent.expert.shape import run_to
-from agent.expert.support import free_spot
-from agent.modes import Mode, is_restart
-from agent.percept import OURS
-from agent.restarts import (
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.expert.defence import marking_place
+from evoleven.agent.expert.goalie import guard
+from evoleven.agent.expert.on_ball import carry_out, weigh_options
+from evoleven.agent.expert.shape import run_to
+from evoleven.agent.expert.support import free_spot
+from evoleven.agent.rules.command import Command, move, wait
+from evoleven.agent.rules.modes import Mode, is_restart
+from evoleven.agent.rules.vectors import dot, resized
+from evoleven.agent.sense.percept import OURS
+from evoleven.agent.skills.restarts import (
     THROW_SPOT,
     is_taker,
     lawful_place,
     must_leave_ball,
     restart_command,
 )
-from agent.skills.running import face, go_to
-from agent.vectors import dot, resized
-from agent.world import World
-from evoleven_base.jit import kernel
+from evoleven.agent.skills.running import face, go_to
+from evoleven.base.jit import kernel
 
 LOOKING_CYCLES = 5
 READY_AFTER = 20  # cycles, for mates to take their places

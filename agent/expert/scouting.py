@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from agent.params import PlayerType, ServerParams
-from agent.table import DEFENDER, FORWARD, MIDFIELDER
-from evoleven_base.jit import kernel
-from evoleven_base.records import Array
+from evoleven.agent.mind.table import DEFENDER, FORWARD, MIDFIELDER
+from evoleven.agent.rules.params import PlayerType, ServerParams
+from evoleven.base.jit import kernel
+from evoleven.base.records import Array
 
 SPRINT_CYCLES = 7
 STAMINA_WORTH = 0.02  # metres for each unit restored in a cycle

@@ -1,14 +1,14 @@
 """Where everyone belongs, and how to get there."""
 
-from agent.command import Command, wait
-from agent.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
-from agent.playbook import Playbook
-from agent.positioning import required_place
-from agent.skills.running import face, go_to, resting_place
-from agent.table import DEFENDER
-from agent.vectors import clamp, dot, length, resized, seen_from, unit
-from agent.world import World
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.beliefs.positioning import required_place
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.mind.playbook import Playbook
+from evoleven.agent.mind.table import DEFENDER
+from evoleven.agent.rules.command import Command, wait
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+from evoleven.agent.rules.vectors import clamp, dot, length, resized, seen_from, unit
+from evoleven.agent.skills.running import face, go_to, resting_place
+from evoleven.base.jit import inlined, kernel
 
 JOG = 0.75  # of the stamina that a cycle restores
 NECK_RANGE = 95.0  # degrees from the body within which a standing player keeps the ball

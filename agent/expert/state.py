@@ -4,10 +4,10 @@ from typing import Annotated
 
 import numpy as np
 
-from agent.expert.tactics import Genes
-from agent.percept import SLOTS
-from agent.pitch import TEAM_SIZE
-from evoleven_base.records import Array, Record
+from evoleven.agent.expert.tactics import Genes
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.agent.sense.percept import SLOTS
+from evoleven.base.records import Array, Record
 
 NO_ONE = -1
 RIVAL_KEEPER = TEAM_SIZE  # nearly every team gives its goalie number 1

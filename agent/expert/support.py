@@ -1,15 +1,15 @@
 """Finding space for a pass."""
 
-from agent.command import Command
-from agent.expert.reach import lane_room, rivals_least
-from agent.expert.shape import on_pitch, onside_limit, run_to
-from agent.expert.tracks import are_known, are_mates, gaps_to, is_slot
-from agent.expert.worth import threat
-from agent.table import DEFENDER
-from agent.vectors import clamp, length, unit
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import least, where
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.reach import lane_room, rivals_least
+from evoleven.agent.expert.shape import on_pitch, onside_limit, run_to
+from evoleven.agent.expert.tracks import are_known, are_mates, gaps_to, is_slot
+from evoleven.agent.expert.worth import threat
+from evoleven.agent.mind.table import DEFENDER
+from evoleven.agent.rules.command import Command
+from evoleven.agent.rules.vectors import clamp, length, unit
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import least, where
 
 SPOTS = 12
 RETHINK_CYCLES = 6

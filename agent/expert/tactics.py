@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from evoleven_base.records import Record
+from evoleven.base.records import Record
 
 
 class Gene(float):

@@ -3,9 +3,10 @@
 A message is about the ball and one player, or about three players. A listener hears one a cycle.
 """
 
-from agent.command import Verb
-from agent.expert.state import NO_ONE, PASS
-from agent.expert.tracks import (
+from evoleven.agent.beliefs.memory import allow_for_kick, believe_ball
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.state import NO_ONE, PASS
+from evoleven.agent.expert.tracks import (
     are_known,
     are_rivals,
     gaps_to,
@@ -14,13 +15,12 @@ from agent.expert.tracks import (
     put,
     slot_of_least,
 )
-from agent.memory import allow_for_kick, believe_ball
-from agent.percept import Percept
-from agent.pitch import PLAYERS, TEAM_SIZE
-from agent.vectors import clamp, length
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import lanes, least, where
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
+from evoleven.agent.rules.vectors import clamp, length
+from evoleven.agent.sense.percept import Percept
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import lanes, least, where
 
 ABOUT_BALL, ABOUT_KICK, ABOUT_PASS, ABOUT_PLAYERS = range(4)
 KIND_BITS = 2

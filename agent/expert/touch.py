@@ -2,12 +2,12 @@
 
 import math
 
-from agent.expert.reach import rivals_least, shortfalls
-from agent.physics import kick_reach
-from agent.pitch import HALF_LENGTH, HALF_WIDTH
-from agent.vectors import dot, seen_from, squared, unit
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.reach import rivals_least, shortfalls
+from evoleven.agent.rules.physics import kick_reach
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH
+from evoleven.agent.rules.vectors import dot, seen_from, squared, unit
+from evoleven.base.jit import inlined, kernel
 
 SPOTS = 16
 

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from agent.crowd import CONE_COSINES, SLOT_NUMBERS
-from agent.expert.state import LOST, RIVAL_KEEPER, Tracks
-from agent.percept import EMPTY, MATE, RIVAL, SLOTS, Sightings
-from agent.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
-from agent.vectors import clamp, dot, length
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import (
+from evoleven.agent.beliefs.crowd import CONE_COSINES, SLOT_NUMBERS
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.state import LOST, RIVAL_KEEPER, Tracks
+from evoleven.agent.rules.pitch import HALF_LENGTH, PLAYERS, TEAM_SIZE
+from evoleven.agent.rules.vectors import clamp, dot, length
+from evoleven.agent.sense.percept import EMPTY, MATE, RIVAL, SLOTS, Sightings
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import (
     Lanes,
     Mask,
     bits,

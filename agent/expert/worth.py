@@ -2,12 +2,12 @@
 
 import math
 
-from agent.expert.reach import lane_room, rivals_least
-from agent.pitch import HALF_LENGTH
-from agent.vectors import clamp, length, resized
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import Lanes, lanes, larger, sqrt
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.expert.reach import lane_room, rivals_least
+from evoleven.agent.rules.pitch import HALF_LENGTH
+from evoleven.agent.rules.vectors import clamp, length, resized
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import Lanes, lanes, larger, sqrt
 
 SHOOTING_RANGE = 20.0
 LONGEST_CARRY = 14.0

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from agent.pitch import LEFT, RIGHT
+from evoleven.agent.rules.pitch import LEFT, RIGHT
 
 SIDES = {"l": LEFT, "r": RIGHT}
 

@@ -4,9 +4,9 @@ import re
 import unicodedata
 from base64 import b64decode, b64encode
 
-from agent.command import Verb
-from agent.percept import NARROW, NORMAL, WIDE
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.sense.percept import NARROW, NORMAL, WIDE
+from evoleven.base.errors import EvolevenError
 
 PROTOCOL_VERSION = 18
 MAX_NAME_LENGTH = 15

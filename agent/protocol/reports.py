@@ -5,10 +5,7 @@ from typing import Annotated
 
 import numpy as np
 
-from agent.flags import LINES, flags
-from agent.percept import NARROW, NORMAL, WIDE
-from agent.pitch import TEAM_SIZE
-from agent.protocol.tokens import (
+from evoleven.agent.protocol.tokens import (
     CLOSE,
     FAILED,
     OPEN,
@@ -23,8 +20,11 @@ from agent.protocol.tokens import (
     read_until,
     read_word,
 )
-from evoleven_base.jit import kernel
-from evoleven_base.records import Array, Record
+from evoleven.agent.rules.flags import LINES, flags
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.agent.sense.percept import NARROW, NORMAL, WIDE
+from evoleven.base.jit import kernel
+from evoleven.base.records import Array, Record
 
 # The commands that we send, as `sense_body` counts them.
 COUNTED = ("dash", "turn", "kick", "catch", "tackle", "move", "turn_neck", "change_view")

@@ -4,7 +4,7 @@ A reader takes a position and returns the next one. On bad text that is FAILED, 
 later read fails too, so a caller checks once, at its end.
 """
 
-from evoleven_base.jit import inlined, kernel
+from evoleven.base.jit import inlined, kernel
 
 FAILED = 1 << 30
 LARGEST_NUMBER = 1e9

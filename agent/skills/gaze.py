@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from agent.command import Verb
-from agent.percept import DEGREES_PER_VIEW_WIDTH, NARROW, WIDE
-from agent.physics import turn_inertia
-from agent.vectors import clamp, direction, length, seen_from, squared, unit, wrap
-from agent.world import World
-from evoleven_base.jit import inlined
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.physics import turn_inertia
+from evoleven.agent.rules.vectors import clamp, direction, length, seen_from, squared, unit, wrap
+from evoleven.agent.sense.percept import DEGREES_PER_VIEW_WIDTH, NARROW, WIDE
+from evoleven.base.jit import inlined
 
 NARROW_WITHIN = 4.0
 NORMAL_WITHIN = 16.0

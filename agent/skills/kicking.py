@@ -2,11 +2,22 @@
 
 import math
 
-from agent.command import Command, dash, kick, wait
-from agent.crowd import lane_margin, nearest_rival
-from agent.physics import kick_awkwardness, kick_reach
-from agent.pitch import HALF_LENGTH, HALF_WIDTH
-from agent.skills.running import (
+from evoleven.agent.beliefs.crowd import lane_margin, nearest_rival
+from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.rules.command import Command, dash, kick, wait
+from evoleven.agent.rules.physics import kick_awkwardness, kick_reach
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH
+from evoleven.agent.rules.vectors import (
+    capped,
+    clamp,
+    direction,
+    dot,
+    length,
+    resized,
+    seen_from,
+    unit,
+)
+from evoleven.agent.skills.running import (
     RIVAL_GOAL,
     TRAP_DISTANCE,
     affordable_power,
@@ -14,9 +25,7 @@ from agent.skills.running import (
     top_speed,
     turn_by,
 )
-from agent.vectors import capped, clamp, direction, dot, length, resized, seen_from, unit
-from agent.world import FAR, World
-from evoleven_base.jit import inlined, kernel
+from evoleven.base.jit import inlined, kernel
 
 # A kick that cannot reach this share of the intended speed is prepared by a touch first.
 FAST_ENOUGH = 0.8

@@ -1,14 +1,14 @@
 """Passing. Without the ball, or without a mate in mind, these wait."""
 
-from agent.command import Command, wait
-from agent.crowd import GOALIE_DEPTH, lane_margin, offside_line, place_in
-from agent.percept import MATE
-from agent.pitch import HALF_LENGTH, HALF_WIDTH
-from agent.skills.kicking import clearing_heading, kick_along, speed_for
-from agent.vectors import length, resized, unit
-from agent.world import FAR, LAYERS, Layer, World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, each_bit, lanes
+from evoleven.agent.beliefs.crowd import GOALIE_DEPTH, lane_margin, offside_line, place_in
+from evoleven.agent.beliefs.world import FAR, LAYERS, Layer, World
+from evoleven.agent.rules.command import Command, wait
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH
+from evoleven.agent.rules.vectors import length, resized, unit
+from evoleven.agent.sense.percept import MATE
+from evoleven.agent.skills.kicking import clearing_heading, kick_along, speed_for
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import bits, each_bit, lanes
 
 SHORTEST_PASS = 4.0
 LONGEST_PASS = 35.0

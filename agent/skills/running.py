@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from agent.command import Command, dash, turn, wait
-from agent.percept import SLOTS
-from agent.physics import dash_rate, kick_reach, turn_inertia
-from agent.pitch import HALF_LENGTH
-from agent.vectors import clamp, direction, length, seen_from, squared
-from agent.world import World
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, lanes, lowest_bit, sqrt, where
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.rules.command import Command, dash, turn, wait
+from evoleven.agent.rules.physics import dash_rate, kick_reach, turn_inertia
+from evoleven.agent.rules.pitch import HALF_LENGTH
+from evoleven.agent.rules.vectors import clamp, direction, length, seen_from, squared
+from evoleven.agent.sense.percept import SLOTS
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import bits, lanes, lowest_bit, sqrt, where
 
 RIVAL_GOAL = complex(HALF_LENGTH, 0.0)
 LOOK_STEP = 15.0

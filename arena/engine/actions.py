@@ -5,15 +5,29 @@ from enum import IntEnum
 
 import numpy as np
 
-from agent.modes import Mode, is_stoppage
-from agent.physics import catch_lengths, dash_rate, kick_awkwardness, tackle_risk, turn_inertia
-from agent.pitch import PLAYERS
-from agent.vectors import clamp, exact_direction, length, resized, seen_from, unit, wrap
-from arena.engine.chance import happens, scatter, uniform
-from arena.engine.fouls import can_kick, judge_foul
-from arena.engine.motion import face_body
-from arena.engine.offside import judge_miss
-from arena.engine.state import (
+from evoleven.agent.rules.modes import Mode, is_stoppage
+from evoleven.agent.rules.physics import (
+    catch_lengths,
+    dash_rate,
+    kick_awkwardness,
+    tackle_risk,
+    turn_inertia,
+)
+from evoleven.agent.rules.pitch import PLAYERS
+from evoleven.agent.rules.vectors import (
+    clamp,
+    exact_direction,
+    length,
+    resized,
+    seen_from,
+    unit,
+    wrap,
+)
+from evoleven.arena.engine.chance import happens, scatter, uniform
+from evoleven.arena.engine.fouls import can_kick, judge_foul
+from evoleven.arena.engine.motion import face_body
+from evoleven.arena.engine.offside import judge_miss
+from evoleven.arena.engine.state import (
     CATCH_FAILED,
     CAUGHT,
     KICK_FAILED,
@@ -21,11 +35,11 @@ from arena.engine.state import (
     NO_ONE,
     TACKLE_FAILED,
     TACKLED,
-    Game,
+    GameState,
     Player,
 )
-from arena.engine.touches import collide, judge_catch, judge_touch
-from evoleven_base.jit import inlined, kernel
+from evoleven.arena.engine.touches import collide, judge_catch, judge_touch
+from evoleven.base.jit import inlined, kernel
 
 
 class MoveReply(IntEnum):
@@ -35,7 +49,7 @@ class MoveReply(IntEnum):
 
 
 @inlined
-def _claim_cycle(game: Game, player: Player) -> bool:
+def _claim_cycle(game: GameState, player: Player) -> bool:
     if game.steps < player.busy_until:
         return False
     player.busy_until = game.steps + 1
@@ -43,23 +57,23 @@ def _claim_cycle(game: Game, player: Player) -> bool:
 
 
 @inlined
-def _ball_is_dead(game: Game) -> bool:
+def _ball_is_dead(game: GameState) -> bool:
     return game.mode < Mode.PLAY_ON or is_stoppage(game.mode)
 
 
 @inlined
-def _moment(game: Game, angle: float) -> float:
+def _moment(game: GameState, angle: float) -> float:
     return clamp(angle, -game.server.maxmoment, game.server.maxmoment)
 
 
 @inlined
-def _swing_body(game: Game, player: Player, angle: float) -> None:
+def _swing_body(game: GameState, player: Player, angle: float) -> None:
     noise = uniform(game, -game.server.player_rand, game.server.player_rand)
     face_body(player, wrap(player.body + (1.0 + noise) * angle))
 
 
 @kernel
-def _stagger(game: Game, player: Player, power: float, cost: float, push: complex) -> None:
+def _stagger(game: GameState, player: Player, power: float, cost: float, push: complex) -> None:
     """Out of stamina, the server shares what is left unevenly between the legs, so the body turns.
 
     `push` is the acceleration from the body for each unit of power.
@@ -72,7 +86,7 @@ def _stagger(game: Game, player: Player, power: float, cost: float, push: comple
 
 
 @inlined
-def dash(game: Game, player: Player, power: float, angle: float) -> None:
+def dash(game: GameState, player: Player, power: float, angle: float) -> None:
     if not _claim_cycle(game, player):
         return
     player.dashed_at = game.steps
@@ -90,7 +104,7 @@ def dash(game: Game, player: Player, power: float, angle: float) -> None:
 
 
 @inlined
-def turn(game: Game, player: Player, moment: float) -> None:
+def turn(game: GameState, player: Player, moment: float) -> None:
     if _claim_cycle(game, player):
         player.counts.turn += 1
         inertia = turn_inertia(player.kind, length(player.vel))
@@ -98,7 +112,7 @@ def turn(game: Game, player: Player, moment: float) -> None:
 
 
 @inlined
-def turn_neck(game: Game, player: Player, moment: float) -> None:
+def turn_neck(game: GameState, player: Player, moment: float) -> None:
     if player.neck_turned_at != game.steps:
         player.neck_turned_at = game.steps
         player.counts.turn_neck += 1
@@ -115,7 +129,7 @@ def change_view(player: Player, view_width: int) -> None:
 
 
 @kernel
-def _strike(game: Game, index: int, accel: complex, noise: float, awkwardness: float) -> None:
+def _strike(game: GameState, index: int, accel: complex, noise: float, awkwardness: float) -> None:
     server = game.server
     pace = length(game.ball.vel) / (server.ball_speed_max * server.ball_decay)
     accel += scatter(game, noise * (1.0 + awkwardness + 0.5 * pace))
@@ -125,7 +139,7 @@ def _strike(game: Game, index: int, accel: complex, noise: float, awkwardness: f
 
 
 @kernel
-def kick(game: Game, index: int, power: float, angle: float) -> None:
+def kick(game: GameState, index: int, power: float, angle: float) -> None:
     player, server = game.players[index], game.server
     if not _claim_cycle(game, player):
         return
@@ -145,7 +159,7 @@ def kick(game: Game, index: int, power: float, angle: float) -> None:
 
 
 @kernel
-def _rival_can_kick(game: Game, side: int) -> bool:
+def _rival_can_kick(game: GameState, side: int) -> bool:
     for index in range(PLAYERS):
         if game.players[index].side != side and can_kick(game, game.players[index]):
             return True
@@ -153,7 +167,7 @@ def _rival_can_kick(game: Game, side: int) -> bool:
 
 
 @kernel
-def tackle(game: Game, index: int, angle: float, foul: bool) -> None:
+def tackle(game: GameState, index: int, angle: float, foul: bool) -> None:
     player, server = game.players[index], game.server
     if not _claim_cycle(game, player):
         return
@@ -182,7 +196,7 @@ def tackle(game: Game, index: int, angle: float, foul: bool) -> None:
 
 
 @kernel
-def catch(game: Game, index: int, angle: float) -> None:
+def catch(game: GameState, index: int, angle: float) -> None:
     player, server, ball = game.players[index], game.server, game.ball
     if not _claim_cycle(game, player):
         return
@@ -212,7 +226,7 @@ def catch(game: Game, index: int, angle: float) -> None:
 
 
 @kernel
-def move(game: Game, index: int, place: complex) -> int:
+def move(game: GameState, index: int, place: complex) -> int:
     """`place` is in the team's frame. Returns a MoveReply."""
     player, mode = game.players[index], game.mode
     lining_up = mode in (Mode.BEFORE_KICK_OFF.value, Mode.GOAL.value)

@@ -1,15 +1,15 @@
 """The referee's calls: changing the mode, placing the ball, and announcing it."""
 
-from agent.modes import Mode, is_restart
-from agent.pitch import NOBODY
-from arena.engine.placement import clear_from_ball, keep_in_stadium
-from arena.engine.spots import outside_penalty_area
-from arena.engine.state import MAX_CALLS, NO_ONE, Game
-from evoleven_base.jit import kernel
+from evoleven.agent.rules.modes import Mode, is_restart
+from evoleven.agent.rules.pitch import NOBODY
+from evoleven.arena.engine.placement import clear_from_ball, keep_in_stadium
+from evoleven.arena.engine.spots import outside_penalty_area
+from evoleven.arena.engine.state import MAX_CALLS, NO_ONE, GameState
+from evoleven.base.jit import kernel
 
 
 @kernel
-def announce(game: Game, what: int, side: int, number: int) -> None:
+def announce(game: GameState, what: int, side: int, number: int) -> None:
     if game.call_count < MAX_CALLS:
         call = game.calls[game.call_count]
         call.time, call.what, call.side, call.number = game.time, what, side, number
@@ -17,14 +17,14 @@ def announce(game: Game, what: int, side: int, number: int) -> None:
 
 
 @kernel
-def resume_play(game: Game) -> None:
+def resume_play(game: GameState) -> None:
     game.mode, game.mode_side = Mode.PLAY_ON.value, NOBODY
     game.referee.restart_timer = -1
     announce(game, game.mode, NOBODY, 0)
 
 
 @kernel
-def interrupt(game: Game, mode: int, side: int) -> None:
+def interrupt(game: GameState, mode: int, side: int) -> None:
     """Enter any mode but play_on, which ends all that the referee was keeping track of."""
     referee = game.referee
     game.mode, game.mode_side = mode, side
@@ -41,7 +41,7 @@ def interrupt(game: Game, mode: int, side: int) -> None:
 
 
 @kernel
-def award(game: Game, mode: int, side: int, spot: complex) -> None:
+def award(game: GameState, mode: int, side: int, spot: complex) -> None:
     game.holder = NO_ONE
     game.ball.pos = spot
     game.ball.vel = game.ball.accel = 0j
@@ -49,7 +49,7 @@ def award(game: Game, mode: int, side: int, spot: complex) -> None:
 
 
 @kernel
-def drop_ball(game: Game) -> None:
+def drop_ball(game: GameState) -> None:
     award(game, Mode.DROP_BALL.value, NOBODY, outside_penalty_area(game.ball.pos, NOBODY))
     keep_in_stadium(game)
     resume_play(game)

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from agent.modes import Mode
-from agent.pitch import PLAYERS, TEAM_SIZE
-from agent.vectors import resized, squared, unit
-from arena.engine.chance import uniform
-from arena.engine.state import HIT_BALL, HIT_PLAYER, NO_ONE, Game, Player
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, each_bit, lanes, store
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
+from evoleven.agent.rules.vectors import resized, squared, unit
+from evoleven.arena.engine.chance import uniform
+from evoleven.arena.engine.state import HIT_BALL, HIT_PLAYER, NO_ONE, GameState, Player
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import bits, each_bit, lanes, store
 
 MAX_PASSES = 10
 REBOUND = -0.1
@@ -21,21 +21,21 @@ _EVERYONE = (1 << PLAYERS) - 1
 
 
 @inlined
-def note_place(game: Game, index: int) -> None:
+def note_place(game: GameState, index: int) -> None:
     player = game.players[index]
     game.x[index] = np.float32(player.pos.real)
     game.y[index] = np.float32(player.pos.imag)
 
 
 @inlined
-def finish_survey(game: Game) -> None:
+def finish_survey(game: GameState) -> None:
     # With a second copy, a shifted load pairs each player with a later one, round the ring.
     store(game.x[PLAYERS:], lanes(game.x))
     store(game.y[PLAYERS:], lanes(game.y))
 
 
 @kernel
-def survey(game: Game) -> None:
+def survey(game: GameState) -> None:
     """Bring the vector copy of everyone's place up to date."""
     for index in range(PLAYERS):
         if game.players[index].present:
@@ -48,20 +48,20 @@ def survey(game: Game) -> None:
 
 
 @inlined
-def _near_ball(game: Game) -> int:
+def _near_ball(game: GameState) -> int:
     dx, dy = lanes(game.x) - game.ball.pos.real, lanes(game.y) - game.ball.pos.imag
     return bits(dx * dx + dy * dy < NEAR * NEAR) & _EVERYONE
 
 
 @inlined
-def _near_pairs(game: Game, shift: int) -> int:
+def _near_pairs(game: GameState, shift: int) -> int:
     dx = lanes(game.x) - lanes(game.x[shift:])
     dy = lanes(game.y) - lanes(game.y[shift:])
     return bits(dx * dx + dy * dy < NEAR * NEAR) & _EVERYONE
 
 
 @inlined
-def anything_near(game: Game) -> bool:
+def anything_near(game: GameState) -> bool:
     """False rules out every collision."""
     near = _near_ball(game)
     for shift in range(1, TEAM_SIZE + 1):
@@ -70,7 +70,7 @@ def anything_near(game: Game) -> bool:
 
 
 @kernel
-def touching_ball(game: Game) -> int:
+def touching_ball(game: GameState) -> int:
     """A bit for each player who overlaps the ball."""
     touching = 0
     for index in each_bit(_near_ball(game)):
@@ -82,7 +82,7 @@ def touching_ball(game: Game) -> int:
 
 
 @kernel
-def _apart(game: Game, offset: complex, distance: float) -> complex:
+def _apart(game: GameState, offset: complex, distance: float) -> complex:
     if squared(offset) < HAIR * HAIR:
         offset = unit(uniform(game, -180.0, 180.0))
     return resized(offset, distance + HAIR)
@@ -96,7 +96,7 @@ def _push(player: Player, place: complex, event: int) -> None:
 
 
 @kernel
-def _push_from_ball(game: Game, touching: int) -> complex:
+def _push_from_ball(game: GameState, touching: int) -> complex:
     """Returns where the ball goes. Outside play_on it stays put."""
     ball, total, pushes = game.ball.pos, 0j, 0
     for index in each_bit(touching):
@@ -114,7 +114,7 @@ def _push_from_ball(game: Game, touching: int) -> complex:
 
 
 @kernel
-def _push_players(game: Game) -> int:
+def _push_players(game: GameState) -> int:
     pushed = 0
     for shift in range(1, TEAM_SIZE + 1):
         for first in each_bit(_near_pairs(game, shift)):
@@ -132,7 +132,7 @@ def _push_players(game: Game) -> int:
 
 
 @kernel
-def separate(game: Game, touching: int) -> int:
+def separate(game: GameState, touching: int) -> int:
     """Part everything, given a fresh survey and who touches the ball. Returns all who did."""
     collided, touched = 0, 0
     for _ in range(MAX_PASSES):
@@ -158,7 +158,7 @@ def separate(game: Game, touching: int) -> int:
 
 
 @inlined
-def carry_held_ball(game: Game) -> None:
+def carry_held_ball(game: GameState) -> None:
     if game.holder != NO_ONE:
         holder = game.players[game.holder]
         game.ball.pos = holder.pos + holder.facing * (

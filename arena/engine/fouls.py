@@ -1,25 +1,25 @@
 """Fouls and cards. As rcssserver is set by default, only a second yellow card sends anyone off."""
 
-from agent.modes import Mode
-from agent.physics import kick_reach
-from agent.pitch import NOBODY, PLAYERS
-from agent.vectors import dot, resized, seen_from, squared
-from arena.engine.calls import announce, award
-from arena.engine.chance import happens
-from arena.engine.spots import outside_goal_area, outside_penalty_area
-from arena.engine.squad import leave, number_of
-from arena.engine.state import Game, News, Player
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.physics import kick_reach
+from evoleven.agent.rules.pitch import NOBODY, PLAYERS
+from evoleven.agent.rules.vectors import dot, resized, seen_from, squared
+from evoleven.arena.engine.calls import announce, award
+from evoleven.arena.engine.chance import happens
+from evoleven.arena.engine.spots import outside_goal_area, outside_penalty_area
+from evoleven.arena.engine.squad import leave, number_of
+from evoleven.arena.engine.state import GameState, News, Player
+from evoleven.base.jit import inlined, kernel
 
 
 @inlined
-def can_kick(game: Game, player: Player) -> bool:
+def can_kick(game: GameState, player: Player) -> bool:
     reach = kick_reach(game.server, player.kind)
     return player.present and squared(game.ball.pos - player.pos) <= reach * reach
 
 
 @kernel
-def _tackled_from_behind(game: Game, tackler: Player, victim: Player) -> bool:
+def _tackled_from_behind(game: GameState, tackler: Player, victim: Player) -> bool:
     """The victim was running with the ball, between it and the tackler."""
     to_ball = game.ball.pos - tackler.pos
     line = resized(to_ball, 1.0)
@@ -34,7 +34,7 @@ def _tackled_from_behind(game: Game, tackler: Player, victim: Player) -> bool:
 
 
 @kernel
-def _book(game: Game, index: int) -> None:
+def _book(game: GameState, index: int) -> None:
     player = game.players[index]
     player.cards += 1
     announce(game, News.YELLOW_CARD.value, player.side, number_of(index))
@@ -44,7 +44,7 @@ def _book(game: Game, index: int) -> None:
 
 
 @kernel
-def judge_foul(game: Game, index: int, on_purpose: bool) -> None:
+def judge_foul(game: GameState, index: int, on_purpose: bool) -> None:
     """A tackle has won the ball."""
     tackler = game.players[index]
     called = booked = False

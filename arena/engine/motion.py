@@ -2,12 +2,12 @@
 
 import math
 
-from agent.params import ServerParams
-from agent.pitch import HALF_LENGTH, POST_RADIUS
-from agent.vectors import capped, dot, length, resized, squared, unit
-from arena.engine.chance import scatter
-from arena.engine.state import HIT_POST, Game, Player
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.rules.params import ServerParams
+from evoleven.agent.rules.pitch import HALF_LENGTH, POST_RADIUS
+from evoleven.agent.rules.vectors import capped, dot, length, resized, squared, unit
+from evoleven.arena.engine.chance import scatter
+from evoleven.arena.engine.state import HIT_POST, GameState, Player
+from evoleven.base.jit import inlined, kernel
 
 # Slower than this is at rest. Speeds left to decay would become denormal, and slow to compute.
 STANDSTILL = 1e-12
@@ -53,7 +53,7 @@ def _pass_post(
 
 @inlined
 def _travel(
-    game: Game, pos: complex, vel: complex, noise: float, size: float
+    game: GameState, pos: complex, vel: complex, noise: float, size: float
 ) -> tuple[complex, complex, bool]:
     speed = length(vel)
     vel = vel + scatter(game, noise * speed) if speed > STANDSTILL else 0j
@@ -63,7 +63,7 @@ def _travel(
 
 
 @inlined
-def move_ball(game: Game) -> None:
+def move_ball(game: GameState) -> None:
     ball, server = game.ball, game.server
     if ball.accel != 0j:
         ball.vel = capped(
@@ -75,7 +75,7 @@ def move_ball(game: Game) -> None:
 
 
 @inlined
-def move_player(game: Game, player: Player) -> None:
+def move_player(game: GameState, player: Player) -> None:
     """The server caps speed only after a dash, but without one a player is always below the cap."""
     kind, server = player.kind, game.server
     vel = capped(player.vel + capped(player.accel, server.player_accel_max), kind.player_speed_max)

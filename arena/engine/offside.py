@@ -1,17 +1,17 @@
 """Offside: players are marked at each touch, and penalised if they then go for the ball."""
 
-from agent.modes import Mode
-from agent.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS
-from agent.vectors import squared
-from arena.engine.calls import award
-from arena.engine.placement import keep_in_stadium
-from arena.engine.spots import goal_kick_spot, in_goal_area, nearest_edge, on_pitch
-from arena.engine.state import Game
-from evoleven_base.jit import kernel
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, NOBODY, PLAYERS
+from evoleven.agent.rules.vectors import squared
+from evoleven.arena.engine.calls import award
+from evoleven.arena.engine.placement import keep_in_stadium
+from evoleven.arena.engine.spots import goal_kick_spot, in_goal_area, nearest_edge, on_pitch
+from evoleven.arena.engine.state import GameState
+from evoleven.base.jit import kernel
 
 
 @kernel
-def _call_offside(game: Game, index: int) -> None:
+def _call_offside(game: GameState, index: int) -> None:
     referee = game.referee
     spot = referee.offside_spot = game.players[index].offside_mark
     if referee.mark_side == NOBODY:
@@ -27,7 +27,7 @@ def _call_offside(game: Game, index: int) -> None:
 
 
 @kernel
-def _mark_players(game: Game, kicker: int) -> None:
+def _mark_players(game: GameState, kicker: int) -> None:
     side = game.players[kicker].side
     last = second_last = 0.0
     for index in range(PLAYERS):
@@ -45,7 +45,7 @@ def _mark_players(game: Game, kicker: int) -> None:
 
 
 @kernel
-def judge_offside(game: Game, index: int, force: float) -> None:
+def judge_offside(game: GameState, index: int, force: float) -> None:
     """A player has touched the ball."""
     referee = game.referee
     if not game.server.use_offside:
@@ -68,7 +68,7 @@ def judge_offside(game: Game, index: int, force: float) -> None:
 
 
 @kernel
-def judge_miss(game: Game, index: int) -> None:
+def judge_miss(game: GameState, index: int) -> None:
     """A player has kicked or tackled at the ball, and missed."""
     gap = game.players[index].pos - game.ball.pos
     if game.referee.marked >> index & 1 and squared(gap) < game.server.offside_active_area_size**2:

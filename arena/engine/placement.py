@@ -2,8 +2,8 @@
 
 import math
 
-from agent.modes import Mode
-from agent.pitch import (
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import (
     CENTRE_CIRCLE,
     GOAL_AREA_X,
     HALF_LENGTH,
@@ -13,12 +13,12 @@ from agent.pitch import (
     PITCH_MARGIN,
     PLAYERS,
 )
-from agent.vectors import clamp, resized, squared
-from arena.engine.chance import uniform
-from arena.engine.collisions import HAIR, MAX_PASSES, separate, survey, touching_ball
-from arena.engine.spots import in_penalty_area, nearest_edge, on_pitch, sign
-from arena.engine.state import Game
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.rules.vectors import clamp, resized, squared
+from evoleven.arena.engine.chance import uniform
+from evoleven.arena.engine.collisions import HAIR, MAX_PASSES, separate, survey, touching_ball
+from evoleven.arena.engine.spots import in_penalty_area, nearest_edge, on_pitch, sign
+from evoleven.arena.engine.state import GameState
+from evoleven.base.jit import inlined, kernel
 
 MAX_X = HALF_LENGTH + PITCH_MARGIN
 MAX_Y = HALF_WIDTH + PITCH_MARGIN
@@ -32,13 +32,13 @@ def _on_circle(pos: complex, centre: complex, radius: float) -> complex:
 
 
 @kernel
-def keep_in_stadium(game: Game) -> None:
+def keep_in_stadium(game: GameState) -> None:
     for index in range(PLAYERS):
         game.players[index].pos = on_pitch(game.players[index].pos, PITCH_MARGIN)
 
 
 @kernel
-def line_up_for_kick_off(game: Game) -> None:
+def line_up_for_kick_off(game: GameState) -> None:
     for index in range(PLAYERS):
         player = game.players[index]
         if not player.present:
@@ -87,7 +87,7 @@ def _cleared_place(
 
 
 @kernel
-def clear_from_ball(game: Game, side: int) -> None:
+def clear_from_ball(game: GameState, side: int) -> None:
     """Move a side's players, or with NOBODY everyone, away from the ball."""
     mode, ball = game.mode, game.ball.pos
     foul = mode == Mode.FOUL_CHARGE
@@ -115,7 +115,7 @@ def clear_from_ball(game: Game, side: int) -> None:
 
 
 @kernel
-def clear_penalty_area(game: Game, side: int) -> None:
+def clear_penalty_area(game: GameState, side: int) -> None:
     """Move the other side's players out of the area, for `side`'s goal kick."""
     for index in range(PLAYERS):
         player = game.players[index]
@@ -129,7 +129,7 @@ def clear_penalty_area(game: Game, side: int) -> None:
 
 
 @kernel
-def send_back_onside(game: Game) -> None:
+def send_back_onside(game: GameState) -> None:
     """After an offside, the offenders go behind the spot."""
     side, spot = game.mode_side, game.referee.offside_spot
     line = spot.real * side

@@ -1,22 +1,30 @@
 """What the referee checks after each step, in rcssserver's order."""
 
-from agent.modes import Mode, is_restart, is_stoppage
-from agent.params import CYCLES_PER_SECOND
-from agent.pitch import HALF_LENGTH, HALF_WIDTH, LEFT, NOBODY, PLAYERS, POST_RADIUS, RIGHT
-from agent.vectors import squared
-from arena.engine.calls import announce, award, drop_ball, interrupt, resume_play
-from arena.engine.placement import (
+from evoleven.agent.rules.modes import Mode, is_restart, is_stoppage
+from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.agent.rules.pitch import (
+    HALF_LENGTH,
+    HALF_WIDTH,
+    LEFT,
+    NOBODY,
+    PLAYERS,
+    POST_RADIUS,
+    RIGHT,
+)
+from evoleven.agent.rules.vectors import squared
+from evoleven.arena.engine.calls import announce, award, drop_ball, interrupt, resume_play
+from evoleven.arena.engine.placement import (
     clear_from_ball,
     clear_penalty_area,
     keep_in_stadium,
     line_up_for_kick_off,
     send_back_onside,
 )
-from arena.engine.spots import goal_kick_spot, in_penalty_area, on_pitch, sign
-from arena.engine.squad import refresh
-from arena.engine.state import NO_ONE, Game, News
-from arena.engine.touches import call_catch_fault
-from evoleven_base.jit import inlined, kernel
+from evoleven.arena.engine.spots import goal_kick_spot, in_penalty_area, on_pitch, sign
+from evoleven.arena.engine.squad import refresh
+from evoleven.arena.engine.state import NO_ONE, GameState, News
+from evoleven.arena.engine.touches import call_catch_fault
+from evoleven.base.jit import inlined, kernel
 
 HALVES = 2
 PAUSE_AFTER_GOAL = 50
@@ -25,7 +33,7 @@ CLEARING_CYCLES = 5
 
 
 @kernel
-def kick_off(game: Game) -> None:
+def kick_off(game: GameState) -> None:
     """Start a half, from before_kick_off."""
     for index in range(PLAYERS):
         refresh(game, game.players[index])
@@ -33,7 +41,7 @@ def kick_off(game: Game) -> None:
 
 
 @kernel
-def _end_half(game: Game) -> None:
+def _end_half(game: GameState) -> None:
     game.referee.halves_played += 1
     if game.referee.halves_played == HALVES:
         announce(game, News.TIME_UP.value, NOBODY, 0)
@@ -47,14 +55,14 @@ def _end_half(game: Game) -> None:
 
 
 @inlined
-def _watch_clock(game: Game) -> None:
+def _watch_clock(game: GameState) -> None:
     whistle = game.server.half_time * CYCLES_PER_SECOND * (game.referee.halves_played + 1)
     if game.time >= whistle and game.mode != Mode.BEFORE_KICK_OFF and not is_stoppage(game.mode):
         _end_half(game)
 
 
 @inlined
-def _watch_stuck_ball(game: Game) -> None:
+def _watch_stuck_ball(game: GameState) -> None:
     referee, server, ball = game.referee, game.server, game.ball.pos
     if game.mode != Mode.PLAY_ON or squared(ball - referee.stuck_spot) > server.ball_stuck_area**2:
         referee.stuck_spot, referee.stuck_for = ball, 0
@@ -66,7 +74,7 @@ def _watch_stuck_ball(game: Game) -> None:
 
 
 @kernel
-def _wait_out_offence(game: Game) -> None:
+def _wait_out_offence(game: GameState) -> None:
     referee, offence, offender = game.referee, game.mode, game.mode_side
     referee.stopped_for += 1
     if referee.stopped_for > PAUSE_AFTER_OFFENCE - CLEARING_CYCLES:
@@ -80,7 +88,7 @@ def _wait_out_offence(game: Game) -> None:
 
 
 @kernel
-def _watch_restart(game: Game) -> None:
+def _watch_restart(game: GameState) -> None:
     referee = game.referee
     if game.mode == Mode.GOAL_KICK:
         clear_penalty_area(game, game.mode_side)
@@ -96,7 +104,7 @@ def _watch_restart(game: Game) -> None:
 
 
 @kernel
-def _watch_dead_ball(game: Game) -> None:
+def _watch_dead_ball(game: GameState) -> None:
     """Every mode but play_on and time_over."""
     mode = game.mode
     if mode in (Mode.BEFORE_KICK_OFF.value, Mode.KICK_OFF.value):
@@ -120,7 +128,7 @@ def _watch_dead_ball(game: Game) -> None:
 
 
 @kernel
-def _entered_goal(game: Game) -> bool:
+def _entered_goal(game: GameState) -> bool:
     before, ball = game.referee.last_ball, game.ball.pos
     line = HALF_LENGTH + game.server.ball_size
     mouth = game.server.goal_width / 2 + POST_RADIUS
@@ -131,7 +139,7 @@ def _entered_goal(game: Game) -> bool:
 
 
 @kernel
-def _judge_ball_out(game: Game) -> None:
+def _judge_ball_out(game: GameState) -> None:
     referee, server, ball = game.referee, game.server, game.ball.pos
     toucher = NOBODY if referee.toucher == NO_ONE else game.players[referee.toucher].side
     attacker = LEFT if ball.real > 0.0 else RIGHT
@@ -152,7 +160,7 @@ def _judge_ball_out(game: Game) -> None:
 
 
 @inlined
-def _watch_lines(game: Game) -> None:
+def _watch_lines(game: GameState) -> None:
     ball, size = game.ball.pos, game.server.ball_size
     out = abs(ball.real) > HALF_LENGTH + size or abs(ball.imag) > HALF_WIDTH + size
     if out and game.mode != Mode.GOAL and game.mode != Mode.TIME_OVER:
@@ -161,7 +169,7 @@ def _watch_lines(game: Game) -> None:
 
 
 @inlined
-def judge_step(game: Game, anyone_outside: bool) -> bool:
+def judge_step(game: GameState, anyone_outside: bool) -> bool:
     """Returns whether the referee may have moved anything."""
     calls, live = game.call_count, game.mode == Mode.PLAY_ON
     _watch_clock(game)

@@ -2,7 +2,7 @@
 
 import math
 
-from agent.pitch import (
+from evoleven.agent.rules.pitch import (
     GOAL_AREA_X,
     GOAL_AREA_Y,
     HALF_LENGTH,
@@ -11,9 +11,9 @@ from agent.pitch import (
     PENALTY_AREA_X,
     PENALTY_AREA_Y,
 )
-from agent.vectors import clamp
-from arena.engine.collisions import HAIR
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.rules.vectors import clamp
+from evoleven.arena.engine.collisions import HAIR
+from evoleven.base.jit import inlined, kernel
 
 
 @inlined

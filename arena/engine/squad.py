@@ -2,15 +2,15 @@
 
 from collections.abc import Callable
 
-from agent.params import PLAYER_TYPES, PlayerType
-from agent.pitch import HALF_WIDTH, LEFT, PLAYERS, RIGHT, TEAM_SIZE
-from arena.engine.chance import uniform
-from arena.engine.state import NO_ONE, Game, Player
-from evoleven_base.jit import inlined, kernel
+from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType
+from evoleven.agent.rules.pitch import HALF_WIDTH, LEFT, PLAYERS, RIGHT, TEAM_SIZE
+from evoleven.arena.engine.chance import uniform
+from evoleven.arena.engine.state import NO_ONE, GameState, Player
+from evoleven.base.jit import inlined, kernel
 
 LOWEST_TOP_SPEED = 0.75
 
-Draw = Callable[[Game, float, float], float]
+Draw = Callable[[GameState, float, float], float]
 
 
 @inlined
@@ -19,7 +19,7 @@ def number_of(index: int) -> int:
 
 
 @kernel
-def draw_kind(game: Game, kind: PlayerType, draw: Draw, kick_rand_factor: float) -> None:
+def draw_kind(game: GameState, kind: PlayerType, draw: Draw, kick_rand_factor: float) -> None:
     """Each gift has its linked drawback, by rcssserver's defaults and in its order of draws."""
     usual = game.kinds[0]
     while True:
@@ -46,7 +46,7 @@ def draw_kind(game: Game, kind: PlayerType, draw: Draw, kick_rand_factor: float)
 
 
 @kernel
-def set_up(game: Game) -> None:
+def set_up(game: GameState) -> None:
     """Draw the player types, and seat everyone on the bench, absent and of the default type."""
     for kind_id in range(PLAYER_TYPES):
         game.kinds[kind_id].kick_rand = game.server.kick_rand
@@ -60,7 +60,7 @@ def set_up(game: Game) -> None:
 
 
 @kernel
-def give_kind(game: Game, index: int, kind_id: int) -> None:
+def give_kind(game: GameState, index: int, kind_id: int) -> None:
     player = game.players[index]
     player.kind_id = kind_id
     player.kind = game.kinds[kind_id]
@@ -68,7 +68,7 @@ def give_kind(game: Game, index: int, kind_id: int) -> None:
 
 
 @kernel
-def assign_kinds(game: Game) -> None:
+def assign_kinds(game: GameState) -> None:
     """As at the first kick-off: each type once a team, from type 0 for the goalie."""
     for first in range(0, PLAYERS, TEAM_SIZE):
         kind_id = 0
@@ -80,7 +80,7 @@ def assign_kinds(game: Game) -> None:
 
 
 @kernel
-def refresh(game: Game, player: Player) -> None:
+def refresh(game: GameState, player: Player) -> None:
     player.stamina = game.server.stamina_max
     player.stamina_reserve = game.server.stamina_capacity
     player.recovery = 1.0
@@ -88,13 +88,13 @@ def refresh(game: Game, player: Player) -> None:
 
 
 @kernel
-def join(game: Game, index: int, goalie: bool) -> None:
+def join(game: GameState, index: int, goalie: bool) -> None:
     game.players[index].present = True
     game.players[index].goalie = goalie
 
 
 @kernel
-def leave(game: Game, index: int) -> None:
+def leave(game: GameState, index: int) -> None:
     player = game.players[index]
     player.present = False
     player.pos = complex(-3.0 * number_of(index) * player.side, -HALF_WIDTH - 3.0)

@@ -1,8 +1,8 @@
 """Everything that the simulator knows, as one record.
 
 Places and angles are absolute. Players 0-10 are the left team's numbers 1-11, and 11-21 the
-right's. Fields ending in `_at` or `_until` are values of `Game.steps`, which unlike the clock never
-stands still.
+right's. Fields ending in `_at` or `_until` are values of `GameState.steps`, which unlike the clock
+never stands still.
 """
 
 from enum import IntEnum
@@ -10,10 +10,10 @@ from typing import Annotated
 
 import numpy as np
 
-from agent.params import PLAYER_TYPES, PlayerType, ServerParams
-from agent.percept import NORMAL, SLOTS
-from agent.pitch import LEFT, PLAYERS
-from evoleven_base.records import Array, Record
+from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
+from evoleven.agent.rules.pitch import LEFT, PLAYERS
+from evoleven.agent.sense.percept import NORMAL, SLOTS
+from evoleven.base.records import Array, Record
 
 NO_ONE = -1
 LONG_AGO = -(2**30)
@@ -138,7 +138,7 @@ class Referee(Record):
     touched_by_right: bool
 
 
-class Game(Record):
+class GameState(Record):
     random_state: np.uint64
     steps: int
     time: int

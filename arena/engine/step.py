@@ -3,33 +3,33 @@
 A cycle is: `forget_events`, the players' commands, `step`, then whatever reads the result.
 """
 
-from agent.modes import Mode, is_stoppage
-from agent.pitch import PLAYERS
-from arena.engine.collisions import (
+from evoleven.agent.rules.modes import Mode, is_stoppage
+from evoleven.agent.rules.pitch import PLAYERS
+from evoleven.arena.engine.collisions import (
     anything_near,
     carry_held_ball,
     finish_survey,
     note_place,
     survey,
 )
-from arena.engine.motion import move_ball, move_player, recover_stamina
-from arena.engine.placement import MAX_X, MAX_Y
-from arena.engine.referee import judge_step
-from arena.engine.state import NO_ONE, Game
-from arena.engine.touches import collide
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import bits, lanes
+from evoleven.arena.engine.motion import move_ball, move_player, recover_stamina
+from evoleven.arena.engine.placement import MAX_X, MAX_Y
+from evoleven.arena.engine.referee import judge_step
+from evoleven.arena.engine.state import NO_ONE, GameState
+from evoleven.arena.engine.touches import collide
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import bits, lanes
 
 
 @inlined
-def forget_events(game: Game) -> None:
+def forget_events(game: GameState) -> None:
     game.call_count = 0
     for index in range(PLAYERS):
         game.players[index].events = 0
 
 
 @inlined
-def _move_everything(game: Game) -> None:
+def _move_everything(game: GameState) -> None:
     move_ball(game)
     for index in range(PLAYERS):
         player = game.players[index]
@@ -44,7 +44,7 @@ def _move_everything(game: Game) -> None:
 
 
 @kernel
-def _stand_still(game: Game) -> None:
+def _stand_still(game: GameState) -> None:
     for index in range(PLAYERS):
         player = game.players[index]
         player.vel = player.accel = 0j
@@ -52,13 +52,13 @@ def _stand_still(game: Game) -> None:
 
 
 @inlined
-def _anyone_at_fence(game: Game) -> bool:
+def _anyone_at_fence(game: GameState) -> bool:
     outside = (abs(lanes(game.x)) > MAX_X - 0.01) | (abs(lanes(game.y)) > MAX_Y - 0.01)
     return bits(outside & (abs(lanes(game.sides)) > 0.0)) != 0
 
 
 @kernel
-def step(game: Game) -> None:
+def step(game: GameState) -> None:
     """Needs a `survey` since anyone last joined or left, and leaves a fresh one."""
     mode = game.mode
     if is_stoppage(mode):

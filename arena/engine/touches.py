@@ -1,24 +1,24 @@
 """What the referee makes of a touch of the ball, at the moment that it happens."""
 
-from agent.modes import Mode
-from agent.pitch import HALF_LENGTH, LEFT, NOBODY
-from arena.engine.calls import announce, award, resume_play
-from arena.engine.collisions import separate, survey, touching_ball
-from arena.engine.offside import judge_offside
-from arena.engine.spots import (
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import HALF_LENGTH, LEFT, NOBODY
+from evoleven.arena.engine.calls import announce, award, resume_play
+from evoleven.arena.engine.collisions import separate, survey, touching_ball
+from evoleven.arena.engine.offside import judge_offside
+from evoleven.arena.engine.spots import (
     goal_kick_spot,
     in_penalty_area,
     on_pitch,
     outside_goal_area,
     outside_penalty_area,
 )
-from arena.engine.state import FAULTED_FREE_KICK, NO_ONE, PASSED_BACK, Game, News
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.lanes import each_bit
+from evoleven.arena.engine.state import FAULTED_FREE_KICK, NO_ONE, PASSED_BACK, GameState, News
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import each_bit
 
 
 @kernel
-def _judge_restart(game: Game, index: int, kicked: bool) -> None:
+def _judge_restart(game: GameState, index: int, kicked: bool) -> None:
     """Start play with a restart's first kick, and penalise a taker who runs on and plays again."""
     referee, player, mode = game.referee, game.players[index], game.mode
     if mode == Mode.GOAL_KICK and player.side != game.mode_side:
@@ -36,7 +36,7 @@ def _judge_restart(game: Game, index: int, kicked: bool) -> None:
 
 
 @inlined
-def _note_toucher(game: Game, index: int, force: float) -> None:
+def _note_toucher(game: GameState, index: int, force: float) -> None:
     referee = game.referee
     if abs(game.ball.pos.real) > HALF_LENGTH + game.server.ball_size:
         return
@@ -49,7 +49,7 @@ def _note_toucher(game: Game, index: int, force: float) -> None:
 
 
 @inlined
-def _note_passer(game: Game, index: int, kicked: bool) -> None:
+def _note_passer(game: GameState, index: int, kicked: bool) -> None:
     referee = game.referee
     if game.players[index].side == LEFT:
         referee.touched_by_left = True
@@ -64,7 +64,7 @@ def _note_passer(game: Game, index: int, kicked: bool) -> None:
 
 
 @kernel
-def judge_touch(game: Game, index: int, force: float, kicked: bool) -> None:
+def judge_touch(game: GameState, index: int, force: float, kicked: bool) -> None:
     """A kick or tackle of that force, or else a collision or a catch."""
     judge_offside(game, index, force)
     _judge_restart(game, index, kicked)
@@ -73,13 +73,13 @@ def judge_touch(game: Game, index: int, force: float, kicked: bool) -> None:
 
 
 @kernel
-def _judge_collisions(game: Game, touching: int) -> None:
+def _judge_collisions(game: GameState, touching: int) -> None:
     for index in each_bit(touching):
         judge_touch(game, index, 0.0, False)
 
 
 @kernel
-def collide(game: Game) -> None:
+def collide(game: GameState) -> None:
     """Resolve every overlap, with the referee watching."""
     survey(game)
     touching = touching_ball(game)
@@ -90,12 +90,12 @@ def collide(game: Game) -> None:
 
 
 @inlined
-def _side_of(game: Game, index: int) -> int:
+def _side_of(game: GameState, index: int) -> int:
     return NOBODY if index == NO_ONE else game.players[index].side
 
 
 @kernel
-def _is_back_pass(game: Game, goalie: int, held: bool) -> bool:
+def _is_back_pass(game: GameState, goalie: int, held: bool) -> bool:
     referee, side = game.referee, game.players[goalie].side
     before = _side_of(game, referee.passer_before)
     after_own_save = referee.passer == goalie and before == -side
@@ -104,12 +104,12 @@ def _is_back_pass(game: Game, goalie: int, held: bool) -> bool:
 
 
 @kernel
-def call_catch_fault(game: Game, side: int) -> None:
+def call_catch_fault(game: GameState, side: int) -> None:
     award(game, Mode.CATCH_FAULT.value, side, outside_penalty_area(game.ball.pos, side))
 
 
 @kernel
-def judge_catch(game: Game, goalie: int, held: bool) -> None:
+def judge_catch(game: GameState, goalie: int, held: bool) -> None:
     """The goalie has reached the ball, and either held it or beaten it away."""
     referee, side = game.referee, game.players[goalie].side
     if held:

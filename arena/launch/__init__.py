@@ -1,5 +1,5 @@
 """Matches over UDP: starting a server and outside teams, and leaving nothing behind."""
 
-from arena.launch.match import play_on_server, prepare_udp
+from evoleven.arena.launch.match import play_on_server, prepare_udp
 
 __all__ = ["play_on_server", "prepare_udp"]

@@ -6,22 +6,22 @@ from pathlib import Path
 
 import numpy as np
 
-from agent.client import prepare, run
-from agent.params import CYCLES_PER_SECOND
-from agent.team import Team
-from arena.job import Fixture, MatchJob, MatchResult, Outcome, OutsideTeam, VoidMatch
-from arena.launch.servers import (
+from evoleven.agent.client import prepare, run
+from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.agent.team.team import Team
+from evoleven.arena.job import Fixture, MatchJob, MatchResult, Outcome, OutsideTeam, VoidMatch
+from evoleven.arena.launch.servers import (
     LOG,
     ServerCommand,
     find_rcssserver,
     rcssserver_command,
     serve_command,
 )
-from arena.launch.supervisor import SIDES, Supervisor
-from arena.launch.venue import Venue, Void, open_venue
-from arena.logs.reader import read_log
-from arena.logs.stats import LogStats, log_stats
-from evoleven_base.errors import EvolevenError
+from evoleven.arena.launch.supervisor import SIDES, Supervisor
+from evoleven.arena.launch.venue import Venue, Void, open_venue
+from evoleven.arena.logs.reader import read_log
+from evoleven.arena.logs.stats import LogStats, log_stats
+from evoleven.base.errors import EvolevenError
 
 
 def prepare_udp(job: MatchJob) -> None:

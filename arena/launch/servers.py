@@ -5,8 +5,9 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.job import Rules
-from evoleven_base.errors import EvolevenError
+import evoleven
+from evoleven.arena.job import Rules
+from evoleven.base.errors import EvolevenError
 
 LOG = "game.rcg"
 
@@ -75,7 +76,7 @@ def serve_command(port: int, rules: Rules, seed: int, **more: object) -> ServerC
     options = _options(
         port, rules, kick_off_wait=_KICK_OFF_WAIT_FOR_OUTSIDE_PLAYERS, random_seed=seed, **more
     )
-    packages = str(Path(__file__).parents[2])
+    packages = str(Path(evoleven.__file__).parents[1])
     return ServerCommand(
-        [sys.executable, "-P", "-m", "arena.serve", *options], {"PYTHONPATH": packages}
+        [sys.executable, "-P", "-m", "evoleven.arena.serve", *options], {"PYTHONPATH": packages}
     )

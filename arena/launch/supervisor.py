@@ -11,16 +11,16 @@ from collections import Counter
 from collections.abc import Callable
 from contextlib import suppress
 
-from agent.client import TeamReport, play_team
-from agent.pitch import TEAM_SIZE
-from agent.protocol.orders import wire_name
-from agent.team import Team
-from arena.job import Contestant, OutsideTeam
-from arena.launch.keeper import HOST
-from arena.launch.servers import LOG, ServerCommand
-from arena.launch.venue import SERVER, SOCKETS_A_TEAM, Ended, Venue, Void, tail
-from evoleven_base.errors import EvolevenError
-from evoleven_base.outputs import printable
+from evoleven.agent.client import TeamReport, play_team
+from evoleven.agent.protocol.orders import wire_name
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.agent.team.team import Team
+from evoleven.arena.job import Contestant, OutsideTeam
+from evoleven.arena.launch.keeper import HOST
+from evoleven.arena.launch.servers import LOG, ServerCommand
+from evoleven.arena.launch.venue import SERVER, SOCKETS_A_TEAM, Ended, Venue, Void, tail
+from evoleven.base.errors import EvolevenError
+from evoleven.base.outputs import printable
 
 SIDES = ("left", "right")
 

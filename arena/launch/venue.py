@@ -15,11 +15,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.pitch import TEAM_SIZE
-from arena.launch import keeper
-from arena.launch.keeper import HOST, NEWS
-from evoleven_base.errors import EvolevenError
-from evoleven_base.outputs import printable
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.arena.launch import keeper
+from evoleven.arena.launch.keeper import HOST, NEWS
+from evoleven.base.errors import EvolevenError
+from evoleven.base.outputs import printable
 
 SERVER = "server"
 SOCKETS_A_TEAM = TEAM_SIZE + 1  # the last is the coach's

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from agent.pitch import GOAL_AREA_Y, HALF_LENGTH, LEFT, NOBODY, RIGHT, TEAM_SIZE
-from arena.logs.game_log import GameLog, State
+from evoleven.agent.rules.pitch import GOAL_AREA_Y, HALF_LENGTH, LEFT, NOBODY, RIGHT, TEAM_SIZE
+from evoleven.arena.logs.game_log import GameLog, State
 
 SHOT_RANGE = 35.0  # metres from the middle of the goal
 CONTESTED = -1

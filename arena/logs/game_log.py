@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
-from agent.table import Feature
+from evoleven.agent.mind.table import Feature
 
 NO_CHOICE = -1
 

@@ -8,7 +8,7 @@ from contextlib import suppress
 from io import BufferedIOBase
 from pathlib import Path
 
-from evoleven_base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError
 
 MAX_BYTES = 400 * 2**20  # after decompression
 MAX_LINE_BYTES = 2**18

@@ -11,11 +11,11 @@ from pathlib import Path
 
 import numpy as np
 
-from agent.params import ServerParams
-from agent.pitch import PLAYERS, TEAM_SIZE
-from arena.logs.game_log import CHOICES_MESSAGE, NO_CHOICE, TEAM_MESSAGE, GameLog, Legend
-from arena.logs.lines import log_lines
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.rules.params import ServerParams
+from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
+from evoleven.arena.logs.game_log import CHOICES_MESSAGE, NO_CHOICE, TEAM_MESSAGE, GameLog, Legend
+from evoleven.arena.logs.lines import log_lines
+from evoleven.base.errors import EvolevenError
 
 MAX_FRAMES = 100_000
 LARGEST_NUMBER = 1e6

@@ -7,15 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agent.modes import Mode, is_restart
-from agent.percept import SLOTS
-from agent.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
-from arena.job import SideStats
-from arena.logs.events import SUFFIXES, Events, find_events
-from arena.logs.game_log import GameLog, State
-from arena.tally import Tally, add_frame, side_stats
-from evoleven_base.outputs import printable
-from evoleven_base.records import new
+from evoleven.agent.rules.modes import Mode, is_restart
+from evoleven.agent.rules.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
+from evoleven.agent.sense.percept import SLOTS
+from evoleven.arena.job import SideStats
+from evoleven.arena.logs.events import SUFFIXES, Events, find_events
+from evoleven.arena.logs.game_log import GameLog, State
+from evoleven.arena.tally import Tally, add_frame, side_stats
+from evoleven.base.outputs import printable
+from evoleven.base.records import new
 
 RESTARTS = tuple(mode.name.lower() for mode in Mode if is_restart(mode))
 

@@ -11,13 +11,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from agent.modes import Mode, mode_name
-from agent.percept import DEGREES_PER_VIEW_WIDTH
-from agent.pitch import PLAYERS, TEAM_SIZE
-from agent.team import Team
-from arena.engine.state import Game
-from arena.logs.game_log import CHOICES_MESSAGE, TEAM_MESSAGE, Legend, State
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.rules.modes import Mode, mode_name
+from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
+from evoleven.agent.sense.percept import DEGREES_PER_VIEW_WIDTH
+from evoleven.agent.team.team import Team
+from evoleven.arena.engine.state import GameState
+from evoleven.arena.logs.game_log import CHOICES_MESSAGE, TEAM_MESSAGE, Legend, State
+from evoleven.base.errors import EvolevenError
 
 LONGEST_NAME = 15  # rcssserver's limit
 LOG_BOARD = 2  # for messages that are not meant for spectators
@@ -69,7 +69,7 @@ class LogWriter:
         except OSError as error:
             raise self._failure(error) from None
 
-    def record(self, game: Game) -> None:
+    def record(self, game: GameState) -> None:
         """Call after every step. Like rcssserver, this leaves out the waits around the halves."""
         # As a plain array, whose fields cost a fraction of a record's attributes.
         fields = np.asarray(game)

@@ -3,10 +3,10 @@
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from arena.job import Contestant, MatchJob, Rules, VoidMatch, fixtures
-from arena.play import play_job
-from arena.replay.page import write_replay
-from evoleven_base.errors import EvolevenError
+from evoleven.arena.job import Contestant, MatchJob, Rules, VoidMatch, fixtures
+from evoleven.arena.play import play_job
+from evoleven.arena.replay.page import write_replay
+from evoleven.base.errors import EvolevenError
 
 
 def write_match_replay(

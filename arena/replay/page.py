@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from agent import pitch
-from arena.logs.game_log import GameLog, State
-from arena.logs.reader import read_log
-from arena.logs.stats import comparison, log_stats
-from evoleven_base.outputs import MAKER, write_generated
+from evoleven.agent.rules import pitch
+from evoleven.arena.logs.game_log import GameLog, State
+from evoleven.arena.logs.reader import read_log
+from evoleven.arena.logs.stats import comparison, log_stats
+from evoleven.base.outputs import MAKER, write_generated
 
 STEPS_PER_METRE = 50
 

@@ -3,9 +3,9 @@
 import sys
 from functools import partial
 
-from arena.serve.options import parse_options
-from arena.serve.server import Server
-from evoleven_base.errors import EvolevenError
+from evoleven.arena.serve.options import parse_options
+from evoleven.arena.serve.server import Server
+from evoleven.base.errors import EvolevenError
 
 try:
     Server(parse_options(sys.argv[1:]), partial(print, flush=True)).run()

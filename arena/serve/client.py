@@ -3,8 +3,8 @@
 import socket
 from dataclasses import dataclass, field
 
-from agent.pitch import LEFT, RIGHT, TEAM_SIZE
-from arena.engine.state import LONG_AGO
+from evoleven.agent.rules.pitch import LEFT, RIGHT, TEAM_SIZE
+from evoleven.arena.engine.state import LONG_AGO
 
 LETTERS = {LEFT: "l", RIGHT: "r"}
 

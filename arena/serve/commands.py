@@ -1,15 +1,15 @@
 """Carrying out a player's datagram. `Commands` has a method for each command of the grammar."""
 
-from agent.percept import DEGREES_PER_VIEW_WIDTH
-from agent.pitch import LEFT, RIGHT, TEAM_SIZE
-from agent.vectors import clamp, unit, wrap
-from arena.engine.actions import MoveReply
-from arena.engine.state import LONG_AGO
-from arena.serve import grammar, messages
-from arena.serve.client import Client
-from arena.serve.controls import Control
-from arena.serve.messages import POINTING_BAN, VIEW_WIDTHS
-from arena.serve.stadium import Stadium
+from evoleven.agent.rules.pitch import LEFT, RIGHT, TEAM_SIZE
+from evoleven.agent.rules.vectors import clamp, unit, wrap
+from evoleven.agent.sense.percept import DEGREES_PER_VIEW_WIDTH
+from evoleven.arena.engine.actions import MoveReply
+from evoleven.arena.engine.state import LONG_AGO
+from evoleven.arena.serve import grammar, messages
+from evoleven.arena.serve.client import Client
+from evoleven.arena.serve.controls import Control
+from evoleven.arena.serve.messages import POINTING_BAN, VIEW_WIDTHS
+from evoleven.arena.serve.stadium import Stadium
 
 _FARTHEST_FOCUS = 40.0
 _MOVE_REPLIES = {

@@ -5,13 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from arena.engine.actions import catch, change_view, dash, kick, move, tackle, turn, turn_neck
-from arena.engine.chance import skip_draws
-from arena.engine.collisions import survey
-from arena.engine.referee import kick_off
-from arena.engine.squad import assign_kinds, join, leave, set_up
-from arena.engine.step import forget_events, step
-from evoleven_base.jit import entry_point
+from evoleven.arena.engine.actions import (
+    catch,
+    change_view,
+    dash,
+    kick,
+    move,
+    tackle,
+    turn,
+    turn_neck,
+)
+from evoleven.arena.engine.chance import skip_draws
+from evoleven.arena.engine.collisions import survey
+from evoleven.arena.engine.referee import kick_off
+from evoleven.arena.engine.squad import assign_kinds, join, leave, set_up
+from evoleven.arena.engine.step import forget_events, step
+from evoleven.base.jit import entry_point
 
 _DRAWS_A_STREAM = 2**16
 

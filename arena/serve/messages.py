@@ -6,12 +6,20 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from agent.modes import Mode, mode_name
-from agent.pitch import LEFT
-from agent.vectors import exact_direction, seen_from
-from arena.engine.state import HIT_BALL, HIT_PLAYER, HIT_POST, NO_ONE, Call, Game, News
-from arena.serve.client import LETTERS, Client
-from arena.serve.sights import POINTING_CYCLES
+from evoleven.agent.rules.modes import Mode, mode_name
+from evoleven.agent.rules.pitch import LEFT
+from evoleven.agent.rules.vectors import exact_direction, seen_from
+from evoleven.arena.engine.state import (
+    HIT_BALL,
+    HIT_PLAYER,
+    HIT_POST,
+    NO_ONE,
+    Call,
+    GameState,
+    News,
+)
+from evoleven.arena.serve.client import LETTERS, Client
+from evoleven.arena.serve.sights import POINTING_CYCLES
 
 POINTING_BAN = 5  # cycles
 VIEW_WIDTHS = {"narrow": 1, "normal": 2, "wide": 3}
@@ -66,7 +74,7 @@ def call_text(call: Call) -> str:
     return f"(hear {call.time} referee {name}{f'_{call.number}' if call.number else ''})"
 
 
-def goals(game: Game, side: int) -> str:
+def goals(game: GameState, side: int) -> str:
     """That side's first."""
     left, right = game.left_goals, game.right_goals
     return f"{left} {right}" if side == LEFT else f"{right} {left}"
@@ -143,7 +151,7 @@ def _player_state(client: Client, body: Body, steps: int) -> str:
 class FullState:
     """Most of the message is the same for everyone, and is written once."""
 
-    def __init__(self, game: Game, moment: Moment, clients: list[Client]) -> None:
+    def __init__(self, game: GameState, moment: Moment, clients: list[Client]) -> None:
         self._moment = moment
         self._mode = mode_name(game.mode, game.mode_side)
         if game.holder != NO_ONE and game.mode == Mode.FREE_KICK:

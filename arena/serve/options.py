@@ -7,9 +7,9 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from arena.parameters import parameters
-from evoleven_base.errors import EvolevenError, suggestion
-from evoleven_base.files import validated
+from evoleven.arena.parameters import parameters
+from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.base.files import validated
 
 DEFAULT_PORT = 6000
 

@@ -4,12 +4,12 @@ import re
 import time
 from pathlib import Path
 
-from agent.modes import Mode
-from agent.pitch import LEFT, RIGHT
-from arena.logs.writer import LogWriter
-from arena.serve.stadium import VERSIONS, Stadium
-from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import unused_path, user_path
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import LEFT, RIGHT
+from evoleven.arena.logs.writer import LogWriter
+from evoleven.arena.serve.stadium import VERSIONS, Stadium
+from evoleven.base.errors import EvolevenError
+from evoleven.base.paths import unused_path, user_path
 
 
 class Recorder:

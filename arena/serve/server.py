@@ -6,14 +6,14 @@ from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import NamedTuple
 
-from agent.modes import Mode
-from agent.params import CYCLES_PER_SECOND
-from agent.pitch import LEFT, PLAYERS, RIGHT
-from arena.serve.options import Options
-from arena.serve.recorder import Recorder
-from arena.serve.sockets import Sockets
-from arena.serve.stadium import Stadium
-from evoleven_base.errors import EvolevenError
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.agent.rules.pitch import LEFT, PLAYERS, RIGHT
+from evoleven.arena.serve.options import Options
+from evoleven.arena.serve.recorder import Recorder
+from evoleven.arena.serve.sockets import Sockets
+from evoleven.arena.serve.stadium import Stadium
+from evoleven.base.errors import EvolevenError
 
 # In synch mode, as on rcssserver. Times are in seconds.
 _PATIENCE = 1.25

@@ -5,12 +5,13 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from agent.flags import LINES, flags
-from agent.percept import DEGREES_PER_VIEW_WIDTH
-from agent.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
-from agent.vectors import exact_direction, length, seen_from, unit, wrap
-from arena.engine.chance import uniform
-from arena.engine.sight import (
+from evoleven.agent.rules.flags import LINES, flags
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, PLAYERS, TEAM_SIZE
+from evoleven.agent.rules.vectors import exact_direction, length, seen_from, unit, wrap
+from evoleven.agent.sense.percept import DEGREES_PER_VIEW_WIDTH
+from evoleven.arena.engine.chance import uniform
+from evoleven.arena.engine.state import LONG_AGO, GameState, Player
+from evoleven.arena.senses.sight import (
     LANDMARK_STEP,
     MOVER_STEP,
     reported_change,
@@ -19,10 +20,19 @@ from arena.engine.sight import (
     sees_now,
     shows_detail,
 )
-from arena.engine.state import LONG_AGO, Game, Player
-from arena.serve.text import CLOSE, OPEN, SPACE, Label, Text, put, put_label, put_number, set_label
-from evoleven_base.jit import entry_point, inlined, kernel
-from evoleven_base.records import Array, Record, new_array
+from evoleven.arena.serve.text import (
+    CLOSE,
+    OPEN,
+    SPACE,
+    Label,
+    Text,
+    put,
+    put_label,
+    put_number,
+    set_label,
+)
+from evoleven.base.jit import entry_point, inlined, kernel
+from evoleven.base.records import Array, Record, new_array
 
 POINTING_CYCLES = 20
 _RANGE = math.hypot(2 * HALF_LENGTH, 2 * HALF_WIDTH)
@@ -83,13 +93,13 @@ def dress(scenery: Scenery, index: int, team: str, goalie: bool) -> None:
 
 
 @kernel
-def _normal(game: Game) -> float:
+def _normal(game: GameState) -> float:
     radius = math.sqrt(-2.0 * math.log(1.0 - uniform(game, 0.0, 1.0)))
     return radius * math.cos(uniform(game, 0.0, 2.0 * math.pi))
 
 
 @kernel
-def _distance(game: Game, eye: Player, head: Head, place: complex, step: float) -> float:
+def _distance(game: GameState, eye: Player, head: Head, place: complex, step: float) -> float:
     distance = length(place - eye.pos)
     focus = eye.pos + eye.face * unit(head.focus_angle) * head.focus_distance
     from_focus = length(place - focus)
@@ -121,7 +131,7 @@ def _put_change(
 
 @kernel
 def _look(
-    game: Game, text: Text, eye: Player, head: Head, thing: Thing, place: complex, step: float
+    game: GameState, text: Text, eye: Player, head: Head, thing: Thing, place: complex, step: float
 ) -> tuple[float, float]:
     """The reported distance and angle of a thing in the cone. For any other the distance is -1.
 
@@ -139,7 +149,7 @@ def _look(
 
 @kernel
 def _put_thing(
-    game: Game,
+    game: GameState,
     text: Text,
     eye: Player,
     head: Head,
@@ -163,7 +173,7 @@ def _from_face(eye: Player, angle: float) -> float:
 
 @kernel
 def _put_player(
-    game: Game, scenery: Scenery, text: Text, eye: Player, head: Head, index: int
+    game: GameState, scenery: Scenery, text: Text, eye: Player, head: Head, index: int
 ) -> None:
     player, thing = game.players[index], scenery.players[index]
     distance, angle = _look(game, text, eye, head, thing, player.pos, MOVER_STEP)

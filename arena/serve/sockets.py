@@ -6,14 +6,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from arena.serve import grammar
-from arena.serve.client import Address, Client
-from arena.serve.commands import Commands
-from arena.serve.controls import Control
-from arena.serve.grammar import MAX_DATAGRAM, Refusal
-from arena.serve.options import DEFAULT_PORT
-from arena.serve.stadium import SENT_OFF, Stadium
-from evoleven_base.errors import EvolevenError
+from evoleven.arena.serve import grammar
+from evoleven.arena.serve.client import Address, Client
+from evoleven.arena.serve.commands import Commands
+from evoleven.arena.serve.controls import Control
+from evoleven.arena.serve.grammar import MAX_DATAGRAM, Refusal
+from evoleven.arena.serve.options import DEFAULT_PORT
+from evoleven.arena.serve.stadium import SENT_OFF, Stadium
+from evoleven.base.errors import EvolevenError
 
 
 class Sockets:

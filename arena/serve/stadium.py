@@ -5,22 +5,22 @@ from typing import Any
 
 import numpy as np
 
-from agent.modes import Mode, mode_name
-from agent.params import ServerParams
-from agent.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
-from arena.engine.squad import draw_kind
-from arena.engine.state import Game
-from arena.parameters import parameter_messages
-from arena.serve import messages
-from arena.serve.client import LETTERS, Client
-from arena.serve.controls import Control, apply
-from arena.serve.grammar import Init, Reconnect, Refusal
-from arena.serve.messages import Body, FullState, Moment
-from arena.serve.options import Options
-from arena.serve.sights import dress, new_scenery, write_sights
-from arena.serve.text import Text
-from arena.serve.voices import Voices
-from evoleven_base.records import new_array
+from evoleven.agent.rules.modes import Mode, mode_name
+from evoleven.agent.rules.params import ServerParams
+from evoleven.agent.rules.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
+from evoleven.arena.engine.squad import draw_kind
+from evoleven.arena.engine.state import GameState
+from evoleven.arena.parameters import parameter_messages
+from evoleven.arena.serve import messages
+from evoleven.arena.serve.client import LETTERS, Client
+from evoleven.arena.serve.controls import Control, apply
+from evoleven.arena.serve.grammar import Init, Reconnect, Refusal
+from evoleven.arena.serve.messages import Body, FullState, Moment
+from evoleven.arena.serve.options import Options
+from evoleven.arena.serve.sights import dress, new_scenery, write_sights
+from evoleven.arena.serve.text import Text
+from evoleven.arena.serve.voices import Voices
+from evoleven.base.records import new_array
 
 VERSIONS = (18, 19)
 SENT_OFF = 2  # cards
@@ -32,8 +32,8 @@ class Stadium:
         self.options = options
         seed = options.server.random_seed
         self.seed = secrets.randbits(31) if seed < 0 else seed
-        self._games = new_array(Game, 1)
-        self.game: Game = self._games[0]
+        self._games = new_array(GameState, 1)
+        self.game: GameState = self._games[0]
         self._sceneries = new_scenery()
         self.scenery = self._sceneries[0]
         self._texts = new_array(Text, PLAYERS)

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from evoleven_base.jit import inlined, kernel
-from evoleven_base.records import Array, Record
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.records import Array, Record
 
 _CAPACITY = 4096  # a sight of everything takes under 3,500
 _MOST_DECIMALS = 3

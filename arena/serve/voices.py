@@ -3,10 +3,10 @@
 import random
 from typing import NamedTuple
 
-from agent.vectors import exact_direction, wrap
-from arena.engine.experts import EARSHOT
-from arena.serve.client import Client
-from arena.serve.messages import Moment
+from evoleven.agent.rules.vectors import exact_direction, wrap
+from evoleven.arena.senses.experts import EARSHOT
+from evoleven.arena.serve.client import Client
+from evoleven.arena.serve.messages import Moment
 
 LONGEST_MESSAGE = 10
 _MOST_MESSAGES = 10  # that are kept of one player in one cycle

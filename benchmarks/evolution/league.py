@@ -5,7 +5,7 @@ import time
 from common import parser, verdict
 
 import evoleven
-from ga.football.summary import run_as_text
+from evoleven.ga.football.evolve.summary import run_as_text
 
 
 def main():

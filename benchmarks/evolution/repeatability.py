@@ -19,7 +19,7 @@ SETTINGS = "population = 12\noffspring = 16\nrescored = 4\nhalf_time = 60\ntest_
 # Saving every generation makes a kill during a checkpoint far likelier than in a real run.
 LAUNCH = (
     "import multiprocessing, sys; multiprocessing.set_start_method(sys.argv.pop(1)); "
-    "import ga.loop; ga.loop.CHECKPOINT_SECONDS = ga.loop.WORK_PER_CHECKPOINT = 0; "
+    "from evoleven.ga import loop; loop.CHECKPOINT_SECONDS = loop.WORK_PER_CHECKPOINT = 0; "
     "from evoleven.cli import main; main()"
 )
 

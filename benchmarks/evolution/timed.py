@@ -7,9 +7,9 @@ import os
 import time
 from pathlib import Path
 
-from arena.play import play_job
+from evoleven.arena.play import play_job
 from evoleven.cli import main
-from ga.football import matches
+from evoleven.ga.football import matches
 
 
 def timed_job(job):

@@ -7,9 +7,9 @@ Its default is a little above the largest in the paper's grid, which is 1,230.
 from common import parser, verdict
 
 import evoleven
-from ga.football.settings import PAPER, EvolveSettings
-from ga.report.groups import compare
-from ga.report.sections import interval_text
+from evoleven.ga.football.evolve.settings import PAPER, EvolveSettings
+from evoleven.ga.report.groups import compare
+from evoleven.ga.report.sections import interval_text
 
 PAPER_OFFSPRING = 4
 

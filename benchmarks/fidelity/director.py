@@ -4,8 +4,8 @@ import cmath
 import random
 from dataclasses import dataclass, field
 
-from agent.pitch import HALF_LENGTH, TEAM_SIZE
 from benchmarks.fidelity.fullstate import Player, State
+from evoleven.agent.rules.pitch import HALF_LENGTH, TEAM_SIZE
 
 _POST = complex(HALF_LENGTH - 0.06, 7.07)
 _WITHIN_REACH = 0.98  # of every player type

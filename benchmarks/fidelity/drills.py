@@ -2,9 +2,9 @@
 
 import cmath
 
-from agent.pitch import TEAM_SIZE
 from benchmarks.fidelity.director import Director
 from benchmarks.fidelity.fullstate import Player, State
+from evoleven.agent.rules.pitch import TEAM_SIZE
 
 
 class KickingDrill(Director):

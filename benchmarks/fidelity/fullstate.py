@@ -5,7 +5,7 @@ import math
 import re
 from typing import NamedTuple
 
-from agent.pitch import TEAM_SIZE
+from evoleven.agent.rules.pitch import TEAM_SIZE
 
 _HEAD = re.compile(r"\(fullstate (\d+) \(pmode (\w+)\).*?\(\(b\) ([^)]*)\)")
 _PLAYER = re.compile(r"\(\(p ([lr]) (\d+)(?: g)? (\d+)\) ([^(]*)\(.*?\(stamina ([^)]*)\)([^)]*)\)")

@@ -10,9 +10,9 @@ import numpy as np
 from scipy import stats
 
 import evoleven
-from arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, ServerName
-from arena.play import play_job
-from evoleven_base.files import write_atomically
+from evoleven.arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, ServerName
+from evoleven.arena.play import play_job
+from evoleven.base.files import write_atomically
 
 SERVERS: dict[str, ServerName] = {"rcssserver": "rcssserver", "serve": "embedded"}
 JUDGED = ("goals", "passes", "shots", "restarts")

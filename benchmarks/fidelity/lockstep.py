@@ -5,12 +5,12 @@ import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 
-from agent.pitch import PLAYERS, TEAM_SIZE
-from arena.launch.keeper import HOST
-from arena.launch.servers import find_rcssserver
-from arena.launch.venue import free_ports, open_venue
-from arena.serve.options import parse_options
-from arena.serve.server import Server
+from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
+from evoleven.arena.launch.keeper import HOST
+from evoleven.arena.launch.servers import find_rcssserver
+from evoleven.arena.launch.venue import free_ports, open_venue
+from evoleven.arena.serve.options import parse_options
+from evoleven.arena.serve.server import Server
 
 # The outcome of these can depend on who is served first.
 _ORDERED = ("(kick", "(tackle", "(catch", "(move")

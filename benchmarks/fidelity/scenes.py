@@ -10,11 +10,11 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
-from agent.pitch import TEAM_SIZE
 from benchmarks.fidelity.director import Director, Theme
 from benchmarks.fidelity.fullstate import State, state_in, things_seen, wrapped
 from benchmarks.fidelity.lockstep import Lockstep, on_rcssserver, on_serve
-from evoleven_base.files import write_atomically
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.base.files import write_atomically
 
 TOLERATED_METRES = 0.01
 TOLERATED_STAMINA = 1.0

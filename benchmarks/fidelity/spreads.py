@@ -16,13 +16,13 @@ from pathlib import Path
 import numpy as np
 from scipy import stats
 
-from agent.flags import flags
 from benchmarks.fidelity.director import Director, Theme
 from benchmarks.fidelity.drills import KickingDrill, TacklingDrill
 from benchmarks.fidelity.fullstate import Player, State, state_in, things_seen, wrapped
 from benchmarks.fidelity.lockstep import SERVERS
 from benchmarks.fidelity.scenes import THEMES, kick_off
-from evoleven_base.files import write_atomically
+from evoleven.agent.rules.flags import flags
+from evoleven.base.files import write_atomically
 
 Samples = defaultdict[str, list[float]]
 

@@ -13,11 +13,11 @@ import numpy as np
 from scipy import stats
 
 import evoleven
-from agent.team import Team
-from agent.team_file import team_to_json
-from arena.job import MatchJob, MatchResult, Rules, fixtures
-from arena.play import play_job, prepare
-from evoleven_base.files import write_atomically
+from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import team_to_json
+from evoleven.arena.job import MatchJob, MatchResult, Rules, fixtures
+from evoleven.arena.play import play_job, prepare
+from evoleven.base.files import write_atomically
 
 EMBEDDED_GAMES = 400
 _SHARES_REDRAWN = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7)

@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from agent import export
-from agent.client import PlainTeam, PlayerFunction, TeamReport, play_team, prepare, run
-from agent.team import Team
-from agent.team_file import load_team
-from evoleven_base.paths import user_path
+from evoleven.agent.client import PlainTeam, PlayerFunction, TeamReport, play_team, prepare, run
+from evoleven.agent.team import export
+from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import load_team
+from evoleven.base.paths import user_path
 
 __all__ = ["PlainTeam", "TeamReport", "connect", "export_team"]
 

@@ -1,5 +1,5 @@
 """The error that every function raises for bad input."""
 
-from evoleven_base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError
 
 __all__ = ["EvolevenError"]

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from evoleven_base.paths import optional_path, user_path
-from ga.football.request import evolve_settings
-from ga.football.run import compile_for, evolve_in, load_inputs, write_pages
-from ga.football.settings import KIND
-from ga.progress import show_progress
-from ga.runs import Run, default_folder, load_run, open_run, recorded_settings
-from ga.workers import open_workers
+from evoleven.base.paths import optional_path, user_path
+from evoleven.ga.football.evolve.request import evolve_settings
+from evoleven.ga.football.evolve.run import compile_for, evolve_in, load_inputs, write_pages
+from evoleven.ga.football.evolve.settings import KIND
+from evoleven.ga.progress import show_progress
+from evoleven.ga.runs import Run, default_folder, load_run, open_run, recorded_settings
+from evoleven.ga.workers import open_workers
 
 __all__ = ["evolve"]
 

@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
-from agent.extension import load_extension
-from agent.team import Team
-from agent.team_file import load_team
-from arena.job import MatchJob, Rules
-from arena.play import prepare
-from evoleven_base.errors import EvolevenError
-from ga.football.explain import Explanation, explain_team
-from ga.football.explain_games import Bench
-from ga.football.explain_text import explanation_as_text
-from ga.progress import show_progress
-from ga.workers import open_workers
+from evoleven.agent.extend.extension import load_extension
+from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import load_team
+from evoleven.arena.job import MatchJob, Rules
+from evoleven.arena.play import prepare
+from evoleven.base.errors import EvolevenError
+from evoleven.ga.football.explain.explanation import Explanation, explain_team
+from evoleven.ga.football.explain.games import Bench
+from evoleven.ga.football.explain.text import explanation_as_text
+from evoleven.ga.progress import show_progress
+from evoleven.ga.workers import open_workers
 
 __all__ = ["Explanation", "explain", "explanation_as_text"]
 

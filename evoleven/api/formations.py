@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from agent.formation import Formation, load_formation
-from evoleven_base.paths import user_path
+from evoleven.agent.team.formation import Formation, load_formation
+from evoleven.base.paths import user_path
 
 __all__ = ["Formation", "draw_formation", "load_formation"]
 
 
 def draw_formation(formation: Formation | str | Path, out: str | Path) -> Path:
     """Draw a formation, or the one that a name or file gives, as a PNG or SVG file."""
-    from arena import formation_picture
+    from evoleven.arena.replay import formation_picture
 
     if not isinstance(formation, Formation):
         formation = load_formation(formation)

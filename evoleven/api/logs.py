@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from arena.logs.reader import read_log
-from arena.logs.stats import LogStats, TeamStats, log_stats
-from evoleven_base.paths import user_path
+from evoleven.arena.logs.reader import read_log
+from evoleven.arena.logs.stats import LogStats, TeamStats, log_stats
+from evoleven.base.paths import user_path
 
 __all__ = ["LogStats", "TeamStats", "replay", "stats"]
 
@@ -16,7 +16,7 @@ def stats(log: str | Path) -> LogStats:
 
 def replay(log: str | Path, out: str | Path | None = None) -> Path:
     """Write a log as one HTML page that needs no network. By default it goes beside the log."""
-    from arena.replay.page import write_replay
+    from evoleven.arena.replay.page import write_replay
 
     if out is None:
         out = str(log).removesuffix(".gz").removesuffix(".rcg") + ".html"

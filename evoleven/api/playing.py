@@ -3,17 +3,25 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from agent.extension import load_extension
-from agent.team import Team
-from arena.contestants import find_contestant
-from arena.job import MatchJob, MatchResult, Rules, ServerName, SideStats, VoidMatch, fixtures
-from arena.play import prepare
-from arena.record import Series
-from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import user_path
-from ga.football.matches import play_each
-from ga.progress import show_progress
-from ga.workers import available_cores, open_workers
+from evoleven.agent.extend.extension import load_extension
+from evoleven.agent.team.team import Team
+from evoleven.arena.contestants import find_contestant
+from evoleven.arena.job import (
+    MatchJob,
+    MatchResult,
+    Rules,
+    ServerName,
+    SideStats,
+    VoidMatch,
+    fixtures,
+)
+from evoleven.arena.play import prepare
+from evoleven.arena.series import Series
+from evoleven.base.errors import EvolevenError
+from evoleven.base.paths import user_path
+from evoleven.ga.football.matches import play_each
+from evoleven.ga.progress import show_progress
+from evoleven.ga.workers import available_cores, open_workers
 
 __all__ = ["MatchResult", "Series", "SideStats", "VoidMatch", "match"]
 

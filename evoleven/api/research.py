@@ -4,17 +4,17 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from agent.extension import load_extension
-from agent.team import Team
-from arena.contestants import find_contestant
-from arena.job import Rules, ServerName
-from arena.play import prepare
-from evoleven_base.paths import optional_path, user_path
-from ga.football.study import STUDY, compile_for_all, plan, run_study, study_settings
-from ga.football.tournament import Standing, Tournament, play_tournament, round_robin
-from ga.progress import show_progress
-from ga.runs import default_folder, open_run, recorded_settings
-from ga.workers import open_workers
+from evoleven.agent.extend.extension import load_extension
+from evoleven.agent.team.team import Team
+from evoleven.arena.contestants import find_contestant
+from evoleven.arena.job import Rules, ServerName
+from evoleven.arena.play import prepare
+from evoleven.base.paths import optional_path, user_path
+from evoleven.ga.football.study.grid import STUDY, compile_for_all, plan, run_study, study_settings
+from evoleven.ga.football.tournament import Standing, Tournament, play_tournament, round_robin
+from evoleven.ga.progress import show_progress
+from evoleven.ga.runs import default_folder, open_run, recorded_settings
+from evoleven.ga.workers import open_workers
 
 __all__ = ["Standing", "Tournament", "study", "tournament"]
 
@@ -34,7 +34,7 @@ def study(
     `grid` maps settings of `evolve` to lists of values, and is the paper's unless given. Any other
     setting holds for every run. Resuming with more `runs` adds to a study.
     """
-    from ga.football.study_summary import summarise
+    from evoleven.ga.football.study.summary import summarise
 
     path = user_path(out) if out else default_folder(STUDY, resume)
     recorded = recorded_settings(path, STUDY) if resume else {}

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
 
-from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import optional_path, user_path
-from ga import runs
-from ga.runs import Run
+from evoleven.base.errors import EvolevenError
+from evoleven.base.paths import optional_path, user_path
+from evoleven.ga import runs
+from evoleven.ga.runs import Run
 
 __all__ = ["Run", "load_run", "report"]
 
@@ -31,10 +31,10 @@ def report(
     The page is report.html, inside the run if there is just one. With `figures`, each figure is
     also saved in that folder, as "svg", "png" or "pdf".
     """
-    from ga.football.report import football_sections
-    from ga.football.settings import KIND
-    from ga.report import write_report
-    from ga.report.sections import logbook_sections
+    from evoleven.ga.football.evolve.report import football_sections
+    from evoleven.ga.football.evolve.settings import KIND
+    from evoleven.ga.report import write_report
+    from evoleven.ga.report.sections import logbook_sections
 
     specs = [folders] if isinstance(folders, RunSpec) else list(folders)
     found = list({run.path.resolve(): run for spec in specs for run in _runs_in(spec)}.values())

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from arena.serve.options import parse_options
-from arena.serve.server import ServedGame, Server
+from evoleven.arena.serve.options import parse_options
+from evoleven.arena.serve.server import ServedGame, Server
 
 __all__ = ["ServedGame", "serve"]
 

@@ -1,6 +1,6 @@
 """Teams, and their files."""
 
-from agent.team import Team
-from agent.team_file import load_team, save_team
+from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import load_team, save_team
 
 __all__ = ["Team", "load_team", "save_team"]

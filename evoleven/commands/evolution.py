@@ -68,8 +68,8 @@ def evolve(
 ) -> None:
     """Evolve a team."""
     options = api_options(locals())
-    from ga.football.settings import KIND
-    from ga.football.summary import run_as_text
+    from evoleven.ga.football.evolve.settings import KIND
+    from evoleven.ga.football.evolve.summary import run_as_text
 
     with resumable("evolve", KIND, options):
         run = evoleven.evolve(**options)
@@ -97,8 +97,8 @@ def study(
 ) -> None:
     """Evolve over a grid of settings, to find which matter."""
     options = api_options(locals())
-    from ga.football.study import STUDY
-    from ga.football.study_summary import study_as_text
+    from evoleven.ga.football.study.grid import STUDY
+    from evoleven.ga.football.study.summary import study_as_text
 
     with resumable("study", STUDY, options):
         summary = evoleven.study(**options)

@@ -18,7 +18,7 @@ Log = Annotated[Path, typer.Argument(help="An .rcg game log, ours or rcssserver'
 @app.command()
 def stats(log: Log, as_json: Json = False) -> None:
     """Print the statistics of a game log."""
-    from arena.logs.stats import stats_as_text
+    from evoleven.arena.logs.stats import stats_as_text
 
     result = evoleven.stats(log)
     print(json.dumps(asdict(result)) if as_json else stats_as_text(result))

@@ -32,7 +32,7 @@ def match(
     options = api_options(locals())
     options["progress"] = games > 1
     series = evoleven.match(**options)
-    from evoleven_base.outputs import printable
+    from evoleven.base.outputs import printable
 
     heading = printable(f"{team} against {opponent}")
     print(json.dumps(series.as_json()) if as_json else f"{heading}: {series}")

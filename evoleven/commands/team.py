@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import evoleven
+from evoleven.base.errors import EvolevenError
+from evoleven.base.paths import user_path
 from evoleven.options import Json, Modules
-from evoleven_base.errors import EvolevenError
-from evoleven_base.paths import user_path
 
 if TYPE_CHECKING:
-    from agent.client import TeamReport
+    from evoleven.agent.client import TeamReport
 
 app = typer.Typer()
 

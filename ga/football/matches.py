@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import chain, islice
 from math import ceil
 
-from arena.job import MatchJob, Outcome
-from arena.play import play_job
-from ga.workers import Workers
+from evoleven.arena.job import MatchJob, Outcome
+from evoleven.arena.play import play_job
+from evoleven.ga.workers import Workers
 
 MAX_BATCH_GAMES = 64
 

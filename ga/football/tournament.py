@@ -8,13 +8,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.job import Contestant, MatchJob, MatchResult, Rules, fixtures
-from arena.record import Record
-from evoleven_base.errors import EvolevenError
-from evoleven_base.outputs import table_as_text
-from ga.football.matches import play_each
-from ga.progress import Update
-from ga.workers import Workers
+from evoleven.arena.job import Contestant, MatchJob, MatchResult, Rules, fixtures
+from evoleven.arena.series import WinRecord
+from evoleven.base.errors import EvolevenError
+from evoleven.base.outputs import table_as_text
+from evoleven.ga.football.matches import play_each
+from evoleven.ga.progress import Update
+from evoleven.ga.workers import Workers
 
 MAX_TEAMS = 100
 ELO_PER_LOGIT = 400 / np.log(10)
@@ -83,7 +83,7 @@ def play_tournament(
             reason = getattr(played[0], "reason", "")
             raise EvolevenError(f"every game of {names[a]} against {names[b]} was void: {reason}")
         void += len(played) - len(results)
-        record = Record.of(results).as_json()
+        record = WinRecord.of(results).as_json()
         pairs.append({"team": names[a], "opponent": names[b], **record})
         counts[a, b] = record["wins"], record["draws"], record["losses"]
         counts[b, a] = counts[a, b, ::-1]

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from ga.report.groups import Group, group_runs
-from ga.report.page import Section, write_page
-from ga.report.sections import logbook_sections, score_sections, settings_section
-from ga.runs import Run
+from evoleven.ga.report.groups import Group, group_runs
+from evoleven.ga.report.page import Section, write_page
+from evoleven.ga.report.sections import logbook_sections, score_sections, settings_section
+from evoleven.ga.runs import Run
 
 
 def write_report(

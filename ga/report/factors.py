@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ga.report.groups import Band, Floats, holm, mean_band
+from evoleven.ga.report.groups import Band, Floats, holm, mean_band
 
 PERMUTATIONS = 9999
 

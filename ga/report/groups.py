@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ga.runs import Run
+from evoleven.ga.runs import Run
 
 Floats = NDArray[np.float64]
 

@@ -12,9 +12,9 @@ from jinja2 import Environment
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from evoleven_base.errors import EvolevenError, suggestion
-from evoleven_base.files import write_atomically
-from evoleven_base.outputs import MAKER, check_replaceable
+from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.base.files import write_atomically
+from evoleven.base.outputs import MAKER, check_replaceable
 
 FIGURE_FORMATS = ("svg", "png", "pdf")
 PNG_DOTS_PER_INCH = 200
@@ -48,7 +48,7 @@ def write_page(
         if not (file.suffix == ".pdf" and file.is_file() and MAKER.encode() in file.read_bytes()):
             check_replaceable(file)
     images = {name: _rendered(figure, "svg") for name, figure in drawn.items()}
-    template = (files("ga.report") / "page.html").read_text(encoding="utf-8")
+    template = (files("evoleven.ga.report") / "page.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     encoded = {name: b64encode(image).decode() for name, image in images.items()}
     page = environment.from_string(template).render(

@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from ga.report.figures import MAX_CURVES, curves, fitness_curves, score_strips
-from ga.report.groups import Group, compare, describe_value, mean_band
-from ga.report.page import Section
+from evoleven.ga.report.figures import MAX_CURVES, curves, fitness_curves, score_strips
+from evoleven.ga.report.groups import Group, compare, describe_value, mean_band
+from evoleven.ga.report.page import Section
 
 MAX_COMPARED_GROUPS = 12
 

@@ -9,13 +9,13 @@ import numpy as np
 import pytest
 
 import evoleven
-from agent import playbook
-from agent.extension import load_extension
-from agent.hooks import hooks_for
-from agent.team import UserModule
-from arena.embedded import EmbeddedMatch
-from arena.job import Fixture, Rules
 from evoleven import EvolevenError, skills
+from evoleven.agent.extend.extension import load_extension
+from evoleven.agent.mind import playbook
+from evoleven.agent.mind.hooks import hooks_for
+from evoleven.agent.team.team import UserModule
+from evoleven.arena.embedded.match import EmbeddedMatch
+from evoleven.arena.job import Fixture, Rules
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCRIPTED = evoleven.load_team("scripted")
@@ -54,7 +54,7 @@ def test_a_team_carries_its_module_to_a_worker_that_has_no_such_file(tmp_path):
     expected = play(team)
     module.unlink()
     worker = (
-        "import pickle, sys; from arena.embedded import *\n"
+        "import pickle, sys; from evoleven.arena.embedded.match import *\n"
         "team, rival = pickle.load(sys.stdin.buffer)\n"
         "game = EmbeddedMatch(team, rival, Fixture(1, True), Rules(half_time=40))\n"
         "pickle.dump(game.play(), sys.stdout.buffer)"

@@ -9,15 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.interpolate import LinearNDInterpolator
 
-from agent.formation import (
+from evoleven.agent.beliefs.positioning import positioning_of, required_place
+from evoleven.agent.team.formation import (
     BUILTIN_FORMATIONS,
     MAX_SAMPLES,
     formation_from_json,
     formation_to_json,
     load_formation,
 )
-from agent.positioning import positioning_of, required_place
-from evoleven_base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError
 
 STORED = Path(__file__).with_name("formation_v1.json")
 

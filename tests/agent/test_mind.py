@@ -4,19 +4,19 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.builtin import builtin_team
-from agent.command import Verb
-from agent.crowd import offside_line, size_up_crowd
-from agent.features import paper_cell
-from agent.goalie import keep_goal
-from agent.percept import MATE, RIVAL
-from agent.physics import kick_awkwardness
-from agent.playbook import new_world
-from agent.skills.kicking import drive, kick_out, kick_to, shoot
-from agent.skills.passing import pass_closest, pass_farthest
-from agent.skills.running import intercept, look_around, look_for_ball, meeting_point
-from agent.table import FEATURES, situations
-from agent.vectors import exact_direction, unit
+from evoleven.agent.beliefs.crowd import offside_line, size_up_crowd
+from evoleven.agent.mind.features import paper_cell
+from evoleven.agent.mind.playbook import new_world
+from evoleven.agent.mind.table import FEATURES, situations
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.physics import kick_awkwardness
+from evoleven.agent.rules.vectors import exact_direction, unit
+from evoleven.agent.sense.percept import MATE, RIVAL
+from evoleven.agent.skills.goalie import keep_goal
+from evoleven.agent.skills.kicking import drive, kick_out, kick_to, shoot
+from evoleven.agent.skills.passing import pass_closest, pass_farthest
+from evoleven.agent.skills.running import intercept, look_around, look_for_ball, meeting_point
+from evoleven.agent.team.builtin import builtin_team
 
 
 def believing(me, ball, ball_vel=0j, mates=(), rivals=(), facing=0.0, number=7):

@@ -6,11 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.formation import formation_to_json, load_formation
-from agent.table import FEATURES, Action
-from agent.team import Settings
-from agent.team_file import team_from_json, team_to_json
 from evoleven import EvolevenError, Team, load_team, save_team
+from evoleven.agent.mind.table import FEATURES, Action
+from evoleven.agent.team.formation import formation_to_json, load_formation
+from evoleven.agent.team.team import TeamSettings
+from evoleven.agent.team.team_file import team_from_json, team_to_json
 
 SCRIPTED = load_team("scripted")
 FIRST_CELL = "advantage=yes kickable=no place=own closest=me ball=own"
@@ -26,7 +26,7 @@ def test_a_stored_file_of_version_1_opens():
 def test_a_team_survives_its_file(tmp_path_factory, name, roles, random):
     tables = tuple(tuple(random.choices(range(9), k=48)) for _ in range(roles))
     formation = replace(load_formation("4-3-3"), name=name)
-    team = Team(name, tables, formation, Settings(nearby=7.25), FEATURES[:4])
+    team = Team(name, tables, formation, TeamSettings(nearby=7.25), FEATURES[:4])
     path = tmp_path_factory.getbasetemp() / "team.json"
     save_team(team, path)
     assert load_team(path) == team

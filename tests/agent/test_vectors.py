@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.vectors import direction, unit, wrap
+from evoleven.agent.rules.vectors import direction, unit, wrap
 
 ANGLES = st.floats(-720, 720)
 

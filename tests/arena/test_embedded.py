@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.builtin import builtin_team
-from agent.formation import BUILTIN_FORMATIONS, load_formation
-from agent.modes import Mode, is_restart
-from agent.table import FEATURES, Action
-from agent.team import Team
-from arena.embedded import EmbeddedMatch
-from arena.engine.state import KICK_FAILED, KICKED
-from arena.job import Fixture, MatchJob, Rules, fixtures
-from arena.play import play_job
-from arena.record import Record
+from evoleven.agent.mind.table import FEATURES, Action
+from evoleven.agent.rules.modes import Mode, is_restart
+from evoleven.agent.team.builtin import builtin_team
+from evoleven.agent.team.formation import BUILTIN_FORMATIONS, load_formation
+from evoleven.agent.team.team import Team
+from evoleven.arena.embedded.match import EmbeddedMatch
+from evoleven.arena.engine.state import KICK_FAILED, KICKED
+from evoleven.arena.job import Fixture, MatchJob, Rules, fixtures
+from evoleven.arena.play import play_job
+from evoleven.arena.series import WinRecord
 
 SCRIPTED = builtin_team("scripted")
 
@@ -45,12 +45,12 @@ def spells(games):
 @pytest.mark.parametrize(("opponent", "share"), [("random", 0.95), ("swarm", 0.85)])
 def test_scripted_beats_the_simple_teams(opponent, share):
     results = play_job(MatchJob(SCRIPTED, builtin_team(opponent), fixtures(40, "strength")))
-    assert Record.of(results).win_rate >= share
+    assert WinRecord.of(results).win_rate >= share
 
 
 def test_neither_side_of_the_pitch_is_better():
     results = play_job(MatchJob(SCRIPTED, SCRIPTED, tuple(Fixture(n, True) for n in range(60))))
-    low, high = Record.of(results).goal_difference_interval
+    low, high = WinRecord.of(results).goal_difference_interval
     assert low < 0 < high
 
 

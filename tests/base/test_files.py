@@ -1,7 +1,7 @@
 import pytest
 
-from evoleven_base.errors import EvolevenError
-from evoleven_base.files import read_json, write_atomically
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import read_json, write_atomically
 
 
 def test_a_byte_order_mark_and_crlf_read_like_a_clean_file(tmp_path):

@@ -6,17 +6,18 @@ from pathlib import Path
 
 import pytest
 
-import evoleven_base
+import evoleven.base
 
 SOURCES = {
     "__init__.py": "",
     "constants.py": "STEP = 1\n",
     "callee.py": (
-        "from agent.constants import (\n    STEP,\n)\nfrom evoleven_base.jit import kernel\n"
+        "from evoleven.agent.constants import (\n    STEP,\n)\n"
+        "from evoleven.base.jit import kernel\n"
         "@kernel\ndef bump(x):\n    return x + STEP\n"
     ),
     "entry.py": (
-        "from agent import callee\nfrom evoleven_base.jit import entry_point\n"
+        "from evoleven.agent import callee\nfrom evoleven.base.jit import entry_point\n"
         "@entry_point\ndef run(x):\n    return 10 * callee.bump(x)\n"
     ),
     "unrelated.py": "",
@@ -26,16 +27,17 @@ SOURCES = {
 @pytest.fixture
 def project(tmp_path):
     """A copy of the plumbing beside a tiny package, which the test can edit."""
-    shutil.copytree(Path(evoleven_base.__file__).parent, tmp_path / "evoleven_base")
-    (tmp_path / "agent").mkdir()
+    shutil.copytree(Path(evoleven.base.__file__).parent, tmp_path / "evoleven/base")
+    (tmp_path / "evoleven/__init__.py").touch()
+    (tmp_path / "evoleven/agent").mkdir()
     for name, text in SOURCES.items():
-        (tmp_path / "agent" / name).write_text(text)
+        (tmp_path / "evoleven/agent" / name).write_text(text)
     return tmp_path
 
 
 def run(project, cache="cache"):
     return subprocess.run(
-        [sys.executable, "-B", "-c", "from agent.entry import run; print(run(1))"],
+        [sys.executable, "-B", "-c", "from evoleven.agent.entry import run; print(run(1))"],
         env={**os.environ, "PYTHONPATH": str(project), "EVOLEVEN_CACHE": str(project / cache)},
         cwd=project,
         capture_output=True,
@@ -47,16 +49,16 @@ def test_compiled_code_is_reused_until_anything_that_it_imports_changes(project)
     first = run(project)
     assert (first.stdout, "Compiling" in first.stderr) == ("20\n", True)
 
-    (project / "agent/unrelated.py").write_text("EDITED = True\n")
+    (project / "evoleven/agent/unrelated.py").write_text("EDITED = True\n")
     again = run(project)
     assert (again.stdout, again.stderr) == ("20\n", "")
 
-    constants = project / "agent/constants.py"
+    constants = project / "evoleven/agent/constants.py"
     before = constants.stat()
     constants.write_text("STEP = 2\n")
     os.utime(constants, ns=(before.st_atime_ns, before.st_mtime_ns))
     assert run(project).stdout == "30\n"
-    assert not list((project / "agent").rglob("*.nb?"))
+    assert not list((project / "evoleven/agent").rglob("*.nb?"))
 
 
 def test_a_cache_that_cannot_be_written_is_explained(project):

@@ -3,9 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from evoleven_base import lanes as ops
-from evoleven_base.jit import entry_point, kernel
-from evoleven_base.lanes import LANES, lanes, store, where
+from evoleven.base import lanes as ops
+from evoleven.base.jit import entry_point, kernel
+from evoleven.base.lanes import LANES, lanes, store, where
 
 VALUES = arrays(np.float32, LANES, elements=st.floats(-100, 100, width=32))
 

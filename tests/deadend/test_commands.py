@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from deadend import experiments
-from deadend.claims import CELLS, judge_claims
-from deadend.findings import Findings
 from evoleven import EvolevenError, deadend
+from evoleven.deadend import experiments
+from evoleven.deadend.claims import CELLS, judge_claims
+from evoleven.deadend.findings import Findings
 
 
 def test_train_adapt_and_evaluate(cli, tmp_path):

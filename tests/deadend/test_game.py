@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from deadend.measures import score
-from deadend.simulator import Simulator, results_from
-from deadend.stage import Stage
-from deadend.state import ESCAPE, KILL
 from evoleven import EvolevenError, deadend
+from evoleven.deadend.measures import score
+from evoleven.deadend.simulator import Simulator, results_from
+from evoleven.deadend.stage import Stage
+from evoleven.deadend.state import ESCAPE, KILL
 
 DOOR = (8, 16)
 MOVES = {"right": (2, 0), "up": (0, 2), "left": (-2, 0), "down": (0, -2)}

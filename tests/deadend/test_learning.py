@@ -3,14 +3,14 @@ import json
 import numpy as np
 import pytest
 
-from deadend.imitation import Imitation
-from deadend.offline import OfflineTraining, Training
-from deadend.online import Adaptation, OnlineLearning
-from deadend.paper_rule import PaperRule, PaperSettings
-from deadend.simulator import Simulator
 from evoleven import EvolevenError, deadend
-from ga.toolbox import seeded
-from ga.workers import Workers
+from evoleven.deadend.imitation import Imitation
+from evoleven.deadend.offline import OfflineTraining, Training
+from evoleven.deadend.online import Adaptation, OnlineLearning
+from evoleven.deadend.paper_rule import PaperRule, PaperSettings
+from evoleven.deadend.simulator import Simulator
+from evoleven.ga.toolbox import seeded
+from evoleven.ga.workers import Workers
 
 
 @pytest.fixture(scope="module")

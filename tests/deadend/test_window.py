@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from deadend import scene
-from deadend.saved_game import PlaySettings
-from deadend.window import Window, pygame
 from evoleven import EvolevenError, deadend
+from evoleven.deadend import scene
+from evoleven.deadend.saved_game import PlaySettings
+from evoleven.deadend.window import Window, pygame
 
 SAMPLE = Path(__file__).with_name("dogs_v1.json")
 STEP = 0.34

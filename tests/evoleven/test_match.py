@@ -5,8 +5,8 @@ import sys
 import pytest
 
 import evoleven
-from arena.job import Fixture, MatchResult, SideStats, VoidMatch
-from arena.record import Series
+from evoleven.arena.job import Fixture, MatchResult, SideStats, VoidMatch
+from evoleven.arena.series import Series
 
 
 def test_totals_do_not_depend_on_the_workers(cli):
@@ -67,11 +67,12 @@ def test_void_games_are_reported_and_never_scored():
         Series.of_outcomes([void])
 
 
-def test_a_users_agent_py_beside_their_script_is_named(tmp_path):
-    (tmp_path / "agent.py").write_text("")
-    (tmp_path / "script.py").write_text("import evoleven")
-    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
-    assert f"{tmp_path / 'agent.py'} hides Evoleven's own package 'agent'" in done.stderr
+def test_a_script_and_its_neighbours_may_have_our_folders_names(tmp_path):
+    (tmp_path / "agent.py").write_text("NAME = 'swarm'")
+    script = "import agent, evoleven; print(evoleven.load_team(agent.NAME).name, evoleven.evolve)"
+    (tmp_path / "ga.py").write_text(script)
+    said = subprocess.check_output([sys.executable, tmp_path / "ga.py"], text=True)
+    assert said.startswith("swarm <function evolve")
 
 
 def test_help_imports_nothing_heavy():

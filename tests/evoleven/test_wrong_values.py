@@ -6,12 +6,12 @@ from copy import deepcopy
 import pytest
 
 import evoleven
-from agent.formation import formation_to_json
-from agent.team_file import team_to_json
-from deadend.online import Adaptation
-from ga.football.request import evolve_settings
-from ga.football.settings import EvolveSettings
-from ga.settings import load_settings
+from evoleven.agent.team.formation import formation_to_json
+from evoleven.agent.team.team_file import team_to_json
+from evoleven.deadend.online import Adaptation
+from evoleven.ga.football.evolve.request import evolve_settings
+from evoleven.ga.football.evolve.settings import EvolveSettings
+from evoleven.ga.settings import load_settings
 
 JUNK = [None, True, -1, 0, 10**400, 1e308, float("nan"), "", "a\0\n", [], [[]], {}, {"": None}]
 

@@ -7,15 +7,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from deap import tools
 
-from evoleven_base.errors import EvolevenError
-from ga import loop, runs
-from ga.loop import run_generations
-from ga.runs import csv_text, default_folder, load_run, open_run
-from ga.settings import Settings, load_settings
-from ga.toolbox import Individual, seeded
+from evoleven.base.errors import EvolevenError
+from evoleven.ga import loop, runs
+from evoleven.ga.loop import run_generations
+from evoleven.ga.runs import csv_text, default_folder, load_run, open_run
+from evoleven.ga.settings import RunSettings, load_settings
+from evoleven.ga.toolbox import Individual, seeded
 
 
-class WalkSettings(Settings):
+class WalkSettings(RunSettings):
     seed: int = 1
     generations: int = 9
     name: str = "walk"

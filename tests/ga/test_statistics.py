@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ga.report.factors import main_effects
-from ga.report.groups import compare, holm, mean_band
+from evoleven.ga.report.factors import main_effects
+from evoleven.ga.report.groups import compare, holm, mean_band
 
 
 def test_the_band_is_students_interval():

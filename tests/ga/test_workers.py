@@ -7,12 +7,12 @@ import time
 import psutil
 import pytest
 
-from evoleven_base.errors import EvolevenError
-from ga.workers import open_workers
+from evoleven.base.errors import EvolevenError
+from evoleven.ga.workers import open_workers
 
 SCRIPT = """
 import multiprocessing, os, pathlib, sys, time
-from ga.workers import open_workers
+from evoleven.ga.workers import open_workers
 
 def hold(number):
     try:

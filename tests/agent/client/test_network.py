@@ -15,12 +15,12 @@ import psutil
 import pytest
 
 import evoleven
-from agent.client import network, play_team, player, prepare, run
-from agent.extension import load_extension
-from agent.protocol.orders import message_in
-from arena.launch.venue import free_ports
 from benchmarks.unreliable_network import HOST, dropping, unreliable_port
 from evoleven import EvolevenError
+from evoleven.agent.client import network, play_team, player, prepare, run
+from evoleven.agent.extend.extension import load_extension
+from evoleven.agent.protocol.orders import message_in
+from evoleven.arena.launch.venue import free_ports
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SCRIPTED = evoleven.load_team("scripted")

@@ -4,17 +4,17 @@ from random import Random
 
 import pytest
 
-from agent.client.minds import new_minds
-from agent.client.player import Player
-from agent.client.report import report_on
-from agent.client.setup import Setup
-from agent.command import Verb
-from agent.modes import Mode
-from agent.percept import OURS, THEIRS
-from agent.pitch import RIGHT
-from agent.protocol import events
-from agent.user_code.mistakes import checked_command
 from evoleven import EvolevenError, PlainTeam, load_team, skills
+from evoleven.agent.client.minds import new_minds
+from evoleven.agent.client.player import Player
+from evoleven.agent.client.report import report_on
+from evoleven.agent.client.setup import Setup
+from evoleven.agent.extend.mistakes import checked_command
+from evoleven.agent.protocol import events
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import RIGHT
+from evoleven.agent.sense.percept import OURS, THEIRS
 
 THINK, DONE = b"(think)\0", b"(done)\0"
 

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent.command import Verb
-from agent.percept import MATE, RIVAL, STRANGER
-from agent.perception import MALFORMED, feel, look, new_senses, set_pitch
-from agent.pitch import RIGHT
-from agent.protocol import events
-from agent.protocol.orders import body_text, checked_name, neck_text, wire_name
+from evoleven.agent.protocol import events
+from evoleven.agent.protocol.orders import body_text, checked_name, neck_text, wire_name
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.pitch import RIGHT
+from evoleven.agent.sense.percept import MATE, RIVAL, STRANGER
+from evoleven.agent.sense.perception import MALFORMED, feel, look, new_senses, set_pitch
 
 BODY = (
     b"(sense_body 7 (view_mode high narrow) (stamina 7945.5 0.9 130555) (speed 0.3 -89) "

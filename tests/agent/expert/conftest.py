@@ -1,11 +1,11 @@
 import pytest
 
-from agent.builtin import builtin_team
-from agent.expert.race import judge_race
-from agent.expert.tracks import put, sum_up_tracks
-from agent.modes import Mode
-from agent.playbook import new_world
-from agent.vectors import unit
+from evoleven.agent.expert.race import judge_race
+from evoleven.agent.expert.tracks import put, sum_up_tracks
+from evoleven.agent.mind.playbook import new_world
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.vectors import unit
+from evoleven.agent.team.builtin import builtin_team
 
 
 @pytest.fixture(scope="session")

@@ -4,23 +4,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.command import Verb
-from agent.expert.chase import quickest
-from agent.expert.defence import best_tackle, crosses_goal, should_tackle
-from agent.expert.goalie import keep_goal
-from agent.expert.on_ball import carry_out, weigh_options
-from agent.expert.scouting import kind_of_rank, rank_of
-from agent.expert.state import PASS, SHOT, TOO_LATE
-from agent.expert.talk import listen, speak
-from agent.expert.tracks import place_of, track_players
-from agent.formation import load_formation
-from agent.mind import order
-from agent.params import PLAYER_TYPES, PlayerType, ServerParams
-from agent.percept import RIVAL, Percept, Sightings
-from agent.physics import dash_rate, turn_inertia
-from agent.protocol.orders import message_in, say_text
-from agent.vectors import unit
-from evoleven_base.records import new, new_array
+from evoleven.agent.expert.chase import quickest
+from evoleven.agent.expert.defence import best_tackle, crosses_goal, should_tackle
+from evoleven.agent.expert.goalie import keep_goal
+from evoleven.agent.expert.on_ball import carry_out, weigh_options
+from evoleven.agent.expert.scouting import kind_of_rank, rank_of
+from evoleven.agent.expert.state import PASS, SHOT, TOO_LATE
+from evoleven.agent.expert.talk import listen, speak
+from evoleven.agent.expert.tracks import place_of, track_players
+from evoleven.agent.mind.think import order
+from evoleven.agent.protocol.orders import message_in, say_text
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
+from evoleven.agent.rules.physics import dash_rate, turn_inertia
+from evoleven.agent.rules.vectors import unit
+from evoleven.agent.sense.percept import RIVAL, Percept, Sightings
+from evoleven.agent.team.formation import load_formation
+from evoleven.base.records import new, new_array
 
 REACH = 1.085
 

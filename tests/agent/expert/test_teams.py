@@ -7,11 +7,11 @@ from dataclasses import replace
 import pytest
 
 import evoleven
-from agent.builtin import CHAMPION
-from agent.expert.tactics import GENES
-from agent.extension import load_extension
-from agent.team import Tactics
 from evoleven import EvolevenError
+from evoleven.agent.expert.tactics import GENES
+from evoleven.agent.extend.extension import load_extension
+from evoleven.agent.team.builtin import CHAMPION
+from evoleven.agent.team.team import Tactics
 
 
 def saved(tmp_path, team, **changes):

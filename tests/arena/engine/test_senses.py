@@ -3,13 +3,13 @@
 import numpy as np
 import pytest
 
-from agent.percept import EMPTY, MATE, NARROW, RIVAL, STRANGER, Sightings
-from arena.engine.collisions import survey
-from arena.engine.senses import looked_up_distance, reported_distances, see_players
-from arena.engine.sight import MOVER_STEP, reported_distance
-from arena.engine.squad import join, set_up
-from arena.engine.state import Game
-from evoleven_base.records import new
+from evoleven.agent.sense.percept import EMPTY, MATE, NARROW, RIVAL, STRANGER, Sightings
+from evoleven.arena.engine.collisions import survey
+from evoleven.arena.engine.squad import join, set_up
+from evoleven.arena.engine.state import GameState
+from evoleven.arena.senses.percepts import looked_up_distance, reported_distances, see_players
+from evoleven.arena.senses.sight import MOVER_STEP, reported_distance
+from evoleven.base.records import new
 
 pytestmark = pytest.mark.filterwarnings("ignore:overflow")  # the random numbers wrap on purpose
 
@@ -26,7 +26,7 @@ def test_the_fast_distances_are_the_servers():
 
 
 def test_a_sight_holds_the_cone_and_what_is_felt_and_loses_far_numbers():
-    game = new(Game)
+    game = new(GameState)
     set_up(game)
     places = {12: 0, 13: 10, 14: 45, 15: 30, 16: -10, 17: 10 + 7j, 2: 5 - 2j, 3: -2}
     for index, place in places.items():

@@ -15,10 +15,10 @@ import psutil
 import pytest
 
 import evoleven
-from arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, VoidMatch
-from arena.launch import keeper, play_on_server, supervisor
-from arena.launch.venue import Ended, open_venue
-from evoleven_base.errors import EvolevenError
+from evoleven.arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, VoidMatch
+from evoleven.arena.launch import keeper, play_on_server, supervisor
+from evoleven.arena.launch.venue import Ended, open_venue
+from evoleven.base.errors import EvolevenError
 
 IDLE = shlex.join([sys.executable, str(Path(__file__).parents[3] / "benchmarks/idle_team.py")])
 REAL = pytest.param("rcssserver", marks=pytest.mark.rcssserver)
@@ -99,7 +99,9 @@ def test_a_faulty_team_voids_the_match(server, opponent, reason, monkeypatch):
 
 @pytest.mark.parametrize("server", ["embedded", REAL])
 def test_a_game_is_watched_while_it_runs(server, monkeypatch):
-    monkeypatch.setattr("arena.launch.match.read_log", lambda _: pytest.fail("played to the end"))
+    monkeypatch.setattr(
+        "evoleven.arena.launch.match.read_log", lambda _: pytest.fail("played to the end")
+    )
     outcome = play(idle("--name Sound"), idle("--fault bye"), server, half_time=3000)
     assert "right player 7 was missing" in outcome.reason
 
@@ -144,8 +146,8 @@ def test_the_end_of_the_server_voids_the_match(server, victim, how, reason, left
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
 def test_nothing_outlives_our_own_process(how, leftovers):
     script = f"""
-from arena.job import *
-from arena.launch import play_on_server
+from evoleven.arena.job import *
+from evoleven.arena.launch import play_on_server
 job = MatchJob({idle("--name A")!r}, {idle("&")!r}, (), Rules(half_time=3000))
 play_on_server(job, Fixture(1, True))
 """
@@ -213,7 +215,9 @@ def test_the_folder_outlasts_programs_that_end_after_the_game():
 def test_a_busy_port_voids_the_match(monkeypatch):
     with socket.socket(type=socket.SOCK_DGRAM) as taken:
         taken.bind(("127.0.0.1", 0))
-        monkeypatch.setattr("arena.launch.venue.free_ports", lambda: taken.getsockname()[1])
+        monkeypatch.setattr(
+            "evoleven.arena.launch.venue.free_ports", lambda: taken.getsockname()[1]
+        )
         assert "Address already in use" in play(idle("--name A"), idle()).reason
 
 

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.logs import lines
-from arena.logs.reader import read_log
-from arena.logs.stats import log_stats
-from arena.replay.page import replay_page
-from evoleven_base.errors import EvolevenError
+from evoleven.arena.logs import lines
+from evoleven.arena.logs.reader import read_log
+from evoleven.arena.logs.stats import log_stats
+from evoleven.arena.replay.page import replay_page
+from evoleven.base.errors import EvolevenError
 
 # The last 40 cycles before a goal, as rcssserver 19 logged them.
 RECORDING = Path(__file__).with_name("rcssserver_goal.rcg.gz")

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 import evoleven
-from arena.logs.game_log import State
+from evoleven.arena.logs.game_log import State
 
 KICK, MISS = State.KICK, State.KICK | State.KICK_FAULT
 

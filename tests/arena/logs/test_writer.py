@@ -6,15 +6,15 @@ import numpy as np
 import pytest
 
 import evoleven
-from agent.modes import Mode
-from arena.engine.squad import join, set_up
-from arena.engine.state import Game
-from arena.job import MatchJob, Rules, fixtures
-from arena.logs.game_log import NO_CHOICE, State
-from arena.logs.reader import read_log
-from arena.logs.writer import LogWriter
-from arena.play import play_job
-from evoleven_base.records import new
+from evoleven.agent.rules.modes import Mode
+from evoleven.arena.engine.squad import join, set_up
+from evoleven.arena.engine.state import GameState
+from evoleven.arena.job import MatchJob, Rules, fixtures
+from evoleven.arena.logs.game_log import NO_CHOICE, State
+from evoleven.arena.logs.reader import read_log
+from evoleven.arena.logs.writer import LogWriter
+from evoleven.arena.play import play_job
+from evoleven.base.records import new
 
 TEAM = replace(evoleven.load_team("scripted"), name='Atlético ("B") <b>')
 HALF_TIME = 30
@@ -61,7 +61,7 @@ def test_librcsc_reads_our_logs(results, tmp_path):
 
 
 def test_cards_and_absence_are_logged_and_the_waits_are_not(tmp_path):
-    game = new(Game, random_state=1)
+    game = new(GameState, random_state=1)
     with np.errstate(over="ignore"):
         set_up(game)
     join(game, 0, True)

@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 import evoleven
-from agent.table import situations
-from arena.job import MatchJob, Rules, fixtures
-from arena.logs.reader import read_log
-from arena.play import play_job
-from arena.replay.match import write_match_replay
+from evoleven.agent.mind.table import situations
+from evoleven.arena.job import MatchJob, Rules, fixtures
+from evoleven.arena.logs.reader import read_log
+from evoleven.arena.play import play_job
+from evoleven.arena.replay.match import write_match_replay
 
 RECORDING = Path(__file__).parents[1] / "logs" / "rcssserver_goal.rcg.gz"
 MARKUP = "</script><img/src=x/onerror=document.title=1>"

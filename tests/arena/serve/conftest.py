@@ -4,9 +4,9 @@ from contextlib import ExitStack
 
 import pytest
 
-from arena.launch.venue import free_ports
-from arena.serve.options import parse_options
-from arena.serve.server import Server
+from evoleven.arena.launch.venue import free_ports
+from evoleven.arena.serve.options import parse_options
+from evoleven.arena.serve.server import Server
 
 
 class Caller:

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.launch.venue import free_ports
-from arena.serve import grammar
+from evoleven.arena.launch.venue import free_ports
+from evoleven.arena.serve import grammar
 
 FULL = "(error no_more_player_or_goalie_or_illegal_client_version)"
 ILLEGAL = "(error illegal_command_form)"

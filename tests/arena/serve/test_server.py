@@ -4,9 +4,9 @@ import socket
 import pytest
 
 import evoleven
-from arena.launch.venue import free_ports
-from arena.serve.options import parse_options
-from evoleven_base.errors import EvolevenError
+from evoleven.arena.launch.venue import free_ports
+from evoleven.arena.serve.options import parse_options
+from evoleven.base.errors import EvolevenError
 
 QUICK = ("synch_mode=true", "auto_mode=true", "kick_off_wait=2", "game_over_wait=2")
 

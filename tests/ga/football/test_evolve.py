@@ -12,9 +12,9 @@ import pytest
 from deap import tools
 
 import evoleven
-from arena.job import VoidMatch
 from evoleven import EvolevenError
-from ga.football import matches
+from evoleven.arena.job import VoidMatch
+from evoleven.ga.football import matches
 
 STORED = Path(__file__).parent / "stored_run"
 FITNESS = """

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evoleven
-from agent.table import ACTION_NAMES, FEATURES, Action, Feature, situations
-from agent.team import Settings, Team
-from ga.football.explain import rules_of, widened
-from ga.football.explain_games import Scores
+from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, Action, Feature, situations
+from evoleven.agent.team.team import Team, TeamSettings
+from evoleven.ga.football.explain.explanation import rules_of, widened
+from evoleven.ga.football.explain.games import Scores
 
 SWARM = evoleven.load_team("swarm")
 QUICK = {"half_time": 15, "games": 4, "workers": 1}
@@ -82,7 +82,7 @@ def test_breaking_a_vital_cell_is_measured_as_a_loss():
     def variant(name, change):
         table = tuple(change.get(action, action) for action in SWARM.tables[0][::3])
         # All of the pitch is the middle and nobody is nearby, so one cell has nearly every kick.
-        settings = Settings(middle_width=105, nearby=1)
+        settings = TeamSettings(middle_width=105, nearby=1)
         return Team(name, (table,), settings=settings, features=FEATURES[:4])
 
     shy = variant("shy", {Action.SHOOT: Action.LOOK_AROUND.value})

@@ -7,17 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from agent.table import FEATURES, Action, situations
-from arena.job import Fixture, MatchJob, MatchResult, SideStats, fixtures
 from evoleven import load_team
-from ga.football.fitness import goals_fitness, paper_fitness
-from ga.football.genome import Genome, diversity, genes_of
-from ga.football.matches import _batches
-from ga.football.members import Game, Member, estimate_scores
-from ga.football.settings import EvolveSettings
-from ga.football.surrogate import Surrogate
-from ga.football.tournament import rating_intervals, ratings
-from ga.toolbox import seeded
+from evoleven.agent.mind.table import FEATURES, Action, situations
+from evoleven.arena.job import Fixture, MatchJob, MatchResult, SideStats, fixtures
+from evoleven.ga.football.evolve.fitness import goals_fitness, paper_fitness
+from evoleven.ga.football.evolve.genome import Genome, diversity, genes_of
+from evoleven.ga.football.evolve.members import Member, ScoredGame, estimate_scores
+from evoleven.ga.football.evolve.settings import EvolveSettings
+from evoleven.ga.football.evolve.surrogate import Surrogate
+from evoleven.ga.football.matches import _batches
+from evoleven.ga.football.tournament import rating_intervals, ratings
+from evoleven.ga.toolbox import seeded
 
 SCRIPTED = load_team("scripted")
 GENOME = Genome(SCRIPTED)
@@ -103,7 +103,7 @@ def test_the_surrogate_finds_one_good_gene_in_noisy_games_and_guides_towards_it(
         teams = [GENOME.random_genes() for _ in range(2000)]
         scores = [3 * (team[cell] == Action.DRIVE) + random.gauss(0, 1) for team in teams]
         surrogate.remember(
-            [(t, Game(0, game(0, 0), s)) for t, s in zip(teams, scores, strict=True)]
+            [(t, ScoredGame(0, game(0, 0), s)) for t, s in zip(teams, scores, strict=True)]
         )
         surrogate.fit(visits)
         assert np.corrcoef(surrogate.predict(teams), scores)[0, 1] > 0.5

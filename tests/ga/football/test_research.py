@@ -8,11 +8,11 @@ import pytest
 
 import evoleven
 from evoleven import EvolevenError
-from ga.football import matches
-from ga.football.study import plan, study_settings
-from ga.report.figures import new_figure
-from ga.report.page import FIGURE_FORMATS, Section, write_page
-from ga.workers import open_workers
+from evoleven.ga.football import matches
+from evoleven.ga.football.study.grid import plan, study_settings
+from evoleven.ga.report.figures import new_figure
+from evoleven.ga.report.page import FIGURE_FORMATS, Section, write_page
+from evoleven.ga.workers import open_workers
 
 BENCHMARKS = Path(__file__).parents[3] / "benchmarks/evolution"
 dask_cluster = runpy.run_path(BENCHMARKS / "common.py")["dask_cluster"]

@@ -1,0 +1,1 @@
+"""What a player believes, and how each percept changes it."""

@@ -1,0 +1,193 @@
+"""Turning percepts into beliefs about the player and the ball."""
+
+import math
+
+from evoleven.agent.beliefs.crowd import CONE_COSINES
+from evoleven.agent.beliefs.world import NEVER, BallTrack, World
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.agent.rules.physics import kick_awkwardness, kick_reach, turn_inertia
+from evoleven.agent.rules.vectors import capped, dot, length, seen_from, squared, unit
+from evoleven.agent.sense.percept import Percept
+from evoleven.base.jit import inlined, kernel
+
+BALL_MEMORY_CYCLES = 10
+FEEL_MEMORY_CYCLES = 2
+KICK_MARGIN = 0.04
+RATIONED_SHARE = 0.9  # of the stamina reserve is spread evenly over a half
+# The server truncates the neck's angle, so our own sum is better while the two agree.
+NECK_DOUBT = 1.5
+# Beyond this many variances, a sighting means that someone has kicked the ball.
+SURPRISE = 12.0
+KICK_VARIANCE = 1.0
+# A ball this close is tracked relative to the player, whose own place jitters more than it does.
+CLOSE = 5.0
+
+
+@inlined
+def _reserve_needed(world: World) -> float:
+    half = max(1, world.server.half_time * CYCLES_PER_SECOND)
+    cycles_left = half - world.time if world.time < half else max(0, 2 * half - world.time)
+    return RATIONED_SHARE * world.server.stamina_capacity * cycles_left / half
+
+
+@inlined
+def _track_self(world: World, percept: Percept, elapsed: int) -> complex:
+    """Returns how far the flags moved the player from where they reckoned to be."""
+    me, orders = world.me, world.orders
+    if abs(me.neck - percept.neck) > NECK_DOUBT:
+        me.neck, me.gaze = percept.neck, unit(percept.neck)
+    if percept.saw and percept.located:
+        me.facing = seen_from(percept.face, me.gaze)
+    elif orders.verb == Verb.TURN:
+        me.facing *= unit(orders.angle / turn_inertia(world.kind, length(me.vel)))
+    me.vel = percept.velocity * me.facing * me.gaze
+    me.pos += me.vel * (elapsed / world.kind.player_decay)
+    me.stamina, me.effort = percept.stamina, percept.effort
+    me.stamina_reserve, me.frozen = percept.stamina_reserve, percept.frozen
+    me.spare_stamina = me.stamina + min(0.0, me.stamina_reserve - _reserve_needed(world))
+    if not (percept.saw and percept.located):
+        return 0j
+    correction = percept.pos - me.pos
+    me.pos = percept.pos
+    return correction
+
+
+@kernel
+def allow_for_kick(world: World) -> tuple[complex, float]:
+    """The ball's velocity after the kick in `world.orders`, and the variance that it adds."""
+    me, ball, orders = world.me, world.ball, world.orders
+    offset = seen_from(ball.pos - me.pos, me.facing)
+    rate = world.kind.kick_power_rate * (1.0 - kick_awkwardness(world.server, world.kind, offset))
+    push = me.facing * unit(orders.angle) * (orders.power * rate)
+    return capped(ball.vel + push, world.server.ball_speed_max), (0.04 * length(push)) ** 2
+
+
+@inlined
+def _roll_ball(world: World) -> None:
+    ball, decay = world.ball, world.server.ball_decay
+    ball.vel_variance += squared(ball.vel) * (world.server.ball_rand**2 / 6) + 1e-5
+    ball.pos_variance += 2.0 * ball.covariance + ball.vel_variance
+    ball.covariance = decay * (ball.covariance + ball.vel_variance)
+    ball.vel_variance *= decay * decay
+    ball.pos += ball.vel
+    ball.vel *= decay
+    ball.age += 1
+
+
+@inlined
+def _weigh_velocity(ball: BallTrack, measured: complex, variance: float) -> None:
+    surprise = measured - ball.vel
+    if squared(surprise) > SURPRISE * (ball.vel_variance + variance):
+        ball.vel_variance += KICK_VARIANCE
+        ball.pos_variance += KICK_VARIANCE
+    scale = 1.0 / (ball.vel_variance + variance)
+    ball.pos += surprise * (ball.covariance * scale)
+    ball.vel += surprise * (ball.vel_variance * scale)
+    ball.pos_variance -= ball.covariance**2 * scale
+    ball.covariance *= variance * scale
+    ball.vel_variance *= variance * scale
+
+
+@inlined
+def _weigh_place(ball: BallTrack, measured: complex, variance: float, saw_move: bool) -> None:
+    surprise = measured - ball.pos
+    if squared(surprise) > SURPRISE * (ball.pos_variance + variance):
+        ball.pos_variance += KICK_VARIANCE * ball.age**2 + squared(surprise) * saw_move
+        if not saw_move:
+            ball.covariance += KICK_VARIANCE * ball.age
+            ball.vel_variance += KICK_VARIANCE
+    scale = 1.0 / (ball.pos_variance + variance)
+    ball.pos += surprise * (ball.pos_variance * scale)
+    ball.vel += surprise * (ball.covariance * scale)
+    ball.vel_variance -= ball.covariance**2 * scale
+    ball.covariance *= variance * scale
+    ball.pos_variance *= variance * scale
+
+
+@inlined
+def _see_ball(world: World, percept: Percept, face: complex) -> None:
+    me, ball = world.me, world.ball
+    place, square = me.pos + percept.ball_offset * face, squared(percept.ball_offset)
+    # These follow from the steps in which the server reports distances and their change.
+    place_variance, speed_variance = 8e-4 * square + 1.2e-3, 3e-5 * square + 3.5e-4
+    if not ball.known:
+        ball.pos, ball.vel = place, 0j
+        ball.pos_variance, ball.covariance, ball.vel_variance = place_variance, 0.0, KICK_VARIANCE
+    if percept.saw_ball_move:
+        _weigh_velocity(ball, me.vel + percept.ball_velocity * face, speed_variance)
+    _weigh_place(ball, place, place_variance, percept.saw_ball_move)
+    ball.vel = capped(ball.vel, world.server.ball_speed_max)
+    ball.age = 0
+
+
+@inlined
+def _should_have_seen_ball(world: World, face: complex) -> bool:
+    offset = world.ball.pos - world.me.pos
+    distance = length(offset)
+    well_inside = dot(offset, face) > (CONE_COSINES[world.view_width] + 0.1) * distance
+    return well_inside or distance < world.server.visible_distance - 0.5
+
+
+@inlined
+def _track_mode(world: World, percept: Percept) -> None:
+    if percept.mode != world.mode or percept.mode_side != world.mode_side:
+        world.mode, world.mode_side, world.mode_since = percept.mode, percept.mode_side, world.steps
+        world.goalie_holds_ball = False
+        if world.mode != Mode.PLAY_ON:
+            world.took_restart_at = -NEVER
+            world.ball.vel, world.ball.pos_variance = 0j, 100.0
+    if percept.caught_ball:
+        world.goalie_holds_ball = world.mode == Mode.FREE_KICK
+
+
+@inlined
+def _size_up_ball(world: World) -> None:
+    ball = world.ball
+    ball.known = ball.age <= BALL_MEMORY_CYCLES
+    ball.distance = math.sqrt(squared(ball.pos - world.me.pos))
+    within_reach = ball.distance < kick_reach(world.server, world.kind) - KICK_MARGIN
+    ball.kickable = within_reach & (ball.age <= FEEL_MEMORY_CYCLES)
+
+
+@kernel
+def believe_ball(world: World, pos: complex, vel: complex) -> None:
+    """Take the word of a mate who is beside it."""
+    ball = world.ball
+    ball.pos, ball.vel, ball.age = pos, vel, 0
+    ball.pos_variance, ball.covariance, ball.vel_variance = 0.04, 0.0, 0.004
+    _size_up_ball(world)
+
+
+@inlined
+def track_self_and_ball(world: World, percept: Percept) -> None:
+    """`world.orders` must still hold what was sent in the last cycle."""
+    me, ball = world.me, world.ball
+    world.steps += 1
+    elapsed, world.updated_at = world.steps - world.updated_at, world.steps
+    world.time, world.view_width = percept.time, percept.view_width
+    if world.orders.verb == Verb.KICK and ball.kickable:
+        ball.vel, variance = allow_for_kick(world)
+        ball.vel_variance += variance
+        ball.last_near_mate = True
+    correction = _track_self(world, percept, elapsed)
+    for _ in range(elapsed):
+        _roll_ball(world)
+    _track_mode(world, percept)
+    if percept.hit_ball:
+        ball.vel *= -0.1
+        ball.pos_variance, ball.covariance, ball.vel_variance = 0.1, 0.0, 0.01
+    if percept.saw:
+        face = me.facing * me.gaze
+        if ball.distance < CLOSE:
+            ball.pos += correction
+        if percept.saw_ball:
+            _see_ball(world, percept, face)
+        elif _should_have_seen_ball(world, face):
+            ball.age += BALL_MEMORY_CYCLES
+        if world.mode != Mode.PLAY_ON and world.mode != Mode.GOAL_KICK:
+            ball.vel = 0j
+        world.saw_at = world.steps
+        world.sights += 1
+    _size_up_ball(world)

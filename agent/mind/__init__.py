@@ -1,0 +1,1 @@
+"""Features, the table's lookup, and the one think loop."""

@@ -1,0 +1,1 @@
+"""The server's rules: its parameters, action models, pitch, play modes and flags."""

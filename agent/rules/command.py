@@ -1,0 +1,75 @@
+"""What a player asks of the server in one cycle. Angles are degrees, clockwise from the body."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from evoleven.base.jit import inlined
+from evoleven.base.records import Record
+
+
+class Verb(IntEnum):
+    WAIT = 0
+    DASH = 1
+    TURN = 2
+    KICK = 3
+    CATCH = 4
+    TACKLE = 5
+    MOVE = 6
+
+
+class Command(NamedTuple):
+    """The one body command that a cycle allows."""
+
+    verb: int
+    power: float
+    angle: float
+    place: complex
+
+
+class Orders(Record):
+    """A cycle's whole output: the body command, and what the head does meanwhile."""
+
+    verb: int
+    power: float
+    angle: float
+    place: complex
+    neck_turn: float
+    view_width: int
+    message: int  # to say, or 0
+    heed: int  # the number of the mate to listen to, or 0 for anyone
+
+
+@inlined
+def wait() -> Command:
+    return Command(Verb.WAIT.value, 0.0, 0.0, 0j)
+
+
+@inlined
+def dash(power: float, angle: float = 0.0) -> Command:
+    return Command(Verb.DASH.value, float(power), float(angle), 0j)
+
+
+@inlined
+def turn(moment: float) -> Command:
+    return Command(Verb.TURN.value, 0.0, float(moment), 0j)
+
+
+@inlined
+def kick(power: float, angle: float) -> Command:
+    return Command(Verb.KICK.value, float(power), float(angle), 0j)
+
+
+@inlined
+def catch(angle: float) -> Command:
+    return Command(Verb.CATCH.value, 0.0, float(angle), 0j)
+
+
+@inlined
+def tackle(angle: float) -> Command:
+    return Command(Verb.TACKLE.value, 0.0, float(angle), 0j)
+
+
+@inlined
+def move(place: complex) -> Command:
+    """Jump to a place, as is allowed before a kick-off and after a catch."""
+    return Command(Verb.MOVE.value, 0.0, 0.0, complex(place))

@@ -1,0 +1,1 @@
+"""From the server's reports to a Percept."""

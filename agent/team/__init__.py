@@ -1,0 +1,1 @@
+"""Teams and formations as plain data, their files, and the built-in ones."""

@@ -1,0 +1,237 @@
+"""Team files: JSON that a person can read and edit. Loading one runs nothing that it names."""
+
+import json
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from math import prod
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict
+
+from evoleven.agent.extend.extension import Extension, ModuleSpec, load_extension
+from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, ROLES, Feature, situations
+from evoleven.agent.team.builtin import BUILTIN_TEAMS, builtin_team
+from evoleven.agent.team.formation import (
+    BUILTIN_FORMATIONS,
+    Formation,
+    formation_from_json,
+    formation_to_json,
+    load_formation,
+)
+from evoleven.agent.team.team import EXPERT_MODULE, MAX_CELLS, Table, Tactics, Team, TeamSettings
+from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.base.files import read_json, validated, write_atomically
+from evoleven.base.paths import user_path
+
+FORMAT = "evoleven-team"
+VERSION = 1
+
+Cells = dict[str, str]
+
+
+class _TeamFile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    format: Literal["evoleven-team"]
+    version: Literal[1]
+    name: str
+    modules: list[str] = []
+    features: dict[str, list[str]]
+    extra_actions: list[str] = []
+    settings: TeamSettings = TeamSettings()
+    tactics: Tactics | None = None
+    table: Cells | None = None
+    tables: dict[str, Cells] | None = None
+    formation: Any = "4-4-2"
+
+
+def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Team:
+    """A built-in team by name, or the team in a file. `modules` are those the user has named."""
+    if isinstance(spec, Team):
+        return spec
+    if isinstance(spec, str) and spec in BUILTIN_TEAMS:
+        return builtin_team(spec)
+    if isinstance(spec, str) and spec.startswith("exec:"):
+        raise EvolevenError(f"{spec!r} is an outside team; give a built-in name or a team file")
+    path = user_path(spec)
+    if path.is_dir():
+        path /= "best.json"
+    elif not path.exists() and not path.suffix and len(path.parts) < 2:
+        hint = suggestion(str(spec).lower(), BUILTIN_TEAMS)
+        raise EvolevenError(f"{str(spec)!r} is neither a built-in team nor a file; {hint}")
+    return team_from_json(read_json(path), path, modules)
+
+
+def save_team(team: Team, path: str | Path) -> None:
+    """Write the team to `path`, replacing whatever is there."""
+    write_atomically(user_path(path), _laid_out(team_to_json(team)) + "\n")
+
+
+def _laid_out(value: Any, indent: str = "") -> str:
+    """JSON with a line for each member of an object, and lists of words or places on one line."""
+    inner = indent + "  "
+    if isinstance(value, dict):
+        members = (f"{inner}{_laid_out(k)}: {_laid_out(v, inner)}" for k, v in value.items())
+        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "[\n" + ",\n".join(inner + _laid_out(v, inner) for v in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
+def team_to_json(team: Team) -> dict[str, Any]:
+    names = _cell_names(team.features)
+    tables = [dict(zip(names, (team.actions[a] for a in t), strict=True)) for t in team.tables]
+    data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "name": team.name}
+    if team.own_modules:
+        data["modules"] = [Path(module.path).name for module in team.own_modules]
+    data["features"] = {each.name: list(each.values) for each in team.features}
+    if extra_actions := team.actions[len(ACTION_NAMES) :]:
+        data["extra_actions"] = list(extra_actions)
+    data["settings"] = team.settings.model_dump()
+    if team.tactics:
+        data["tactics"] = team.tactics.model_dump()
+    formation = team.formation
+    is_builtin = formation.name in BUILTIN_FORMATIONS and formation == load_formation(
+        formation.name
+    )
+    data["formation"] = formation.name if is_builtin else formation_to_json(formation)
+    if len(tables) == 1:
+        return data | {"table": tables[0]}
+    return data | {"tables": dict(zip(ROLES, tables, strict=True))}
+
+
+def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] = ()) -> Team:
+    """Errors name `source`, and a formation's path is relative to it."""
+    if not isinstance(data, dict) or data.get("format") != FORMAT:
+        raise EvolevenError(f'{source}: not a team file; it lacks "format": "{FORMAT}"')
+    if isinstance(version := data.get("version"), int) and version > VERSION:
+        raise EvolevenError(f"{source}: written in format {version}; upgrade Evoleven to read it")
+    file = validated(_TeamFile, data, source)
+    extension = load_extension(modules)
+    formation = _formation(file.formation, Path(source))
+    try:
+        return _team(file, formation, extension)
+    except EvolevenError as error:
+        raise EvolevenError(f"{source}: {error}") from None
+
+
+def _with_expert_module(
+    file: _TeamFile, features: Sequence[Feature], actions: Sequence[str], theirs: Extension
+) -> Extension:
+    """The expert's module comes in if the file needs it. Otherwise its names are free for users."""
+    missing = {*features, *actions} - {*FEATURES, *ACTION_NAMES, *theirs.features, *theirs.actions}
+    if not missing or (file.modules and not file.tactics):
+        return theirs
+    ours = load_extension([EXPERT_MODULE])
+    provided = {*ours.features, *ours.actions}
+    if not missing & provided:
+        return theirs
+    if not file.tactics:
+        raise EvolevenError('the expert\'s features and actions need "tactics"')
+    others = [each for each in features if each not in provided], {*actions} - {*ours.actions}
+    return load_extension([*ours.modules, *theirs.modules_for(*others)])
+
+
+def _formation(entry: Any, source: Path) -> Formation:
+    if not isinstance(entry, str):
+        return formation_from_json(entry, f"{source}: formation")
+    beside = source.parent / entry
+    is_name = entry in BUILTIN_FORMATIONS or not (beside.exists() or beside.suffix)
+    try:
+        return load_formation(entry if is_name else str(beside))
+    except EvolevenError as error:
+        raise EvolevenError(f"{source}: formation: {error}") from None
+
+
+def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
+    listed = [Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items()]
+    # Tools may sort a file's keys. Cells are named, so any order of features means the same.
+    ranks = {each: rank for rank, each in enumerate(FEATURES)}
+    features = tuple(sorted(listed, key=lambda each: ranks.get(each, len(ranks))))
+    actions = ACTION_NAMES + tuple(map(_word, file.extra_actions))
+    extension = _with_expert_module(file, features, actions, extension)
+    _check_defined(features, actions, extension, file.modules)
+    if (cells := prod(len(each.values) for each in features)) > MAX_CELLS:
+        raise EvolevenError(f"the features give {cells} cells; the limit is {MAX_CELLS}")
+    tables = tuple(_table(place, each, features, actions) for place, each in _tables(file))
+    modules = extension.modules_for(features, actions)
+    return Team(
+        file.name, tables, formation, file.settings, features, actions, modules, file.tactics
+    )
+
+
+def _check_defined(
+    features: Sequence[Feature], actions: Sequence[str], extension: Extension, needed: list[str]
+) -> None:
+    for names in ([each.name for each in features], actions):
+        for name, count in Counter(names).most_common(1):
+            if count > 1:
+                raise EvolevenError(f"{name!r} is named twice")
+    known = {each.name: each.values for each in FEATURES + extension.features}
+    missing = [f"feature {each.name!r}" for each in features if each.name not in known]
+    missing += [f"action {a!r}" for a in actions if a not in ACTION_NAMES + extension.actions]
+    if missing:
+        files = ", ".join(map(repr, needed)) or "the module that defines it"
+        raise EvolevenError(
+            f"the team needs {files} for its {missing[0]}; name that file with --module, "
+            "or with modules= in Python"
+        )
+    for name, values in features:
+        if values != known[name]:
+            raise EvolevenError(
+                f"features: {name} has the values {list(values)} here, "
+                f"but is defined with {list(known[name])}"
+            )
+
+
+def _tables(file: _TeamFile) -> list[tuple[str, Cells]]:
+    if file.table is not None and file.tables is None:
+        return [("table", file.table)]
+    by_role = {_word(role): cells for role, cells in (file.tables or {}).items()}
+    if file.table is not None or sorted(map(_word, file.tables or ())) != sorted(ROLES):
+        raise EvolevenError(f'give either "table", or "tables" for {", ".join(ROLES)}')
+    return [(f"tables.{role}", by_role[role]) for role in ROLES]
+
+
+def _table(place: str, cells: Cells, features: Sequence[Feature], actions: Sequence[str]) -> Table:
+    names = _cell_names(features)
+    indices = {_cell_key(name): index for index, name in enumerate(names)}
+    chosen: dict[int, int] = {}
+    for cell, action in cells.items():
+        index = indices.get(_cell_key(cell))
+        if index is None:
+            raise EvolevenError(f"{place}: {cell!r}: {_fault_in(cell, features)}")
+        if index in chosen:
+            raise EvolevenError(f"{place}: the cell {cell!r} appears twice")
+        if _word(action) not in actions:
+            hint = suggestion(_word(action), actions)
+            raise EvolevenError(f"{place}: {cell!r}: no action is called {action!r}; {hint}")
+        chosen[index] = actions.index(_word(action))
+    for index, name in enumerate(names):
+        if index not in chosen:
+            raise EvolevenError(f"{place}: the cell {name!r} is missing")
+    return tuple(chosen[index] for index in range(len(names)))
+
+
+def _fault_in(cell: str, features: Sequence[Feature]) -> str:
+    terms = [f"{each.name}={value}" for each in features for value in each.values]
+    for term in _cell_key(cell):
+        if term not in terms:
+            return f"no feature has {term!r}; {suggestion(term, terms)}"
+    return f"a cell gives one value to each of {', '.join(each.name for each in features)}"
+
+
+def _cell_names(features: Sequence[Feature]) -> list[str]:
+    return [" ".join(map("=".join, each.items())) for each in situations(features)]
+
+
+def _cell_key(name: str) -> tuple[str, ...]:
+    """The same whatever the order, case and spacing of its terms."""
+    spaced = " ".join(name.lower().replace(",", " ").split())
+    return tuple(sorted(re.sub(r" ?= ?", "=", spaced).split()))
+
+
+def _word(text: str) -> str:
+    return "_".join(text.lower().split())

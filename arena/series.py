@@ -1,0 +1,127 @@
+"""A team's record over some games, with 95% intervals."""
+
+import shlex
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass
+from math import sqrt
+from statistics import fmean, stdev
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import ndtri, stdtrit
+
+from evoleven.arena.job import MatchResult, Outcome, SideStats, VoidMatch
+from evoleven.base.errors import EvolevenError
+
+UPPER_QUANTILE = 0.975
+
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class WinRecord:
+    games: int
+    wins: int
+    draws: int
+    losses: int
+    goals_for: int
+    goals_against: int
+    win_rate: float
+    win_rate_interval: Interval  # Wilson's
+    goal_difference: float  # a game
+    goal_difference_interval: Interval | None  # Student's; one game gives none
+
+    @classmethod
+    def of(cls, results: Iterable[MatchResult]) -> Self:
+        scores = [(result.team.goals, result.opponent.goals) for result in results]
+        margins = [ours - theirs for ours, theirs in scores]
+        wins, games = sum(margin > 0 for margin in margins), len(scores)
+        return cls(
+            games=games,
+            wins=wins,
+            draws=margins.count(0),
+            losses=sum(margin < 0 for margin in margins),
+            goals_for=sum(ours for ours, _ in scores),
+            goals_against=sum(theirs for _, theirs in scores),
+            win_rate=wins / games,
+            win_rate_interval=_wilson_interval(wins, games),
+            goal_difference=fmean(margins),
+            goal_difference_interval=_mean_interval(margins) if games > 1 else None,
+        )
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        text = (
+            f"won {self.wins}, drew {self.draws}, lost {self.losses}; "
+            f"goals {self.goals_for}-{self.goals_against}"
+        )
+        if self.goal_difference_interval is None:
+            return text
+        low, high = self.win_rate_interval
+        worst, best = self.goal_difference_interval
+        return (
+            f"{text}\nwins {self.win_rate:.0%} (95% interval {low:.0%} to {high:.0%}), "
+            f"goal difference {self.goal_difference:+.2f} a game ({worst:+.2f} to {best:+.2f})"
+        )
+
+
+@dataclass(frozen=True)
+class Series:
+    """Games between two teams, from the first one's side. Void games are in no total."""
+
+    record: WinRecord
+    results: list[MatchResult]
+    void: list[VoidMatch]
+
+    @classmethod
+    def of_outcomes(cls, outcomes: Sequence[Outcome]) -> Self:
+        results = [each for each in outcomes if isinstance(each, MatchResult)]
+        void = [each for each in outcomes if isinstance(each, VoidMatch)]
+        if not results:
+            raise EvolevenError(f"no game could be scored: {void[0].reason}")
+        return cls(WinRecord.of(results), results, void)
+
+    def as_json(self) -> dict[str, Any]:
+        games = [
+            {
+                "seed": result.fixture.seed,
+                "side": "left" if result.fixture.left else "right",
+                "team": result.team._asdict(),
+                "opponent": result.opponent._asdict(),
+                "missed_cycles": result.missed_cycles,
+                "server_errors": result.server_errors,
+                "log": result.log and str(result.log),
+            }
+            for result in self.results
+        ]
+        return {
+            **self.record.as_json(),
+            "void": [each.reason for each in self.void],
+            "results": games,
+        }
+
+    def __str__(self) -> str:
+        ours = SideStats(*np.mean([result.team for result in self.results], axis=0))
+        lines = [
+            str(self.record),
+            f"the ball was {ours.ball_distance:.1f} m from its players, in the rival half "
+            f"{ours.in_rival_half:.0f}% of the time, in its area {ours.in_rival_area:.0f}%",
+            *(f"void, and not scored: {each.reason}" for each in self.void),
+        ]
+        if log := self.results[0].log:
+            lines.append(f"watch a game with: evoleven replay {shlex.quote(str(log))}")
+        return "\n".join(lines)
+
+
+def _wilson_interval(successes: int, trials: int) -> Interval:
+    z = float(ndtri(UPPER_QUANTILE))
+    centre = (successes + z * z / 2) / (trials + z * z)
+    half = z * sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
+    return max(0.0, centre - half), min(1.0, centre + half)
+
+
+def _mean_interval(values: list[int]) -> Interval:
+    half = float(stdtrit(len(values) - 1, UPPER_QUANTILE)) * stdev(values) / sqrt(len(values))
+    return fmean(values) - half, fmean(values) + half

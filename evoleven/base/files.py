@@ -1,0 +1,81 @@
+"""Reading users' files with clear errors, and writing files that are never left half done."""
+
+import json
+import os
+import reprlib
+from collections import Counter
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+from evoleven.base.errors import EvolevenError
+
+MAX_FILE_BYTES = 16 * 2**20
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """A UTF-8 file's text, with or without a byte-order mark."""
+    try:
+        with path.open(encoding="utf-8-sig") as file:
+            text = file.read(limit + 1)
+    except OSError as error:
+        raise EvolevenError(f"{path}: {error.strerror}") from None
+    except UnicodeDecodeError:
+        raise EvolevenError(f"{path}: not UTF-8 text; save it as UTF-8") from None
+    if len(text) > limit:
+        raise EvolevenError(f"{path}: larger than the limit of {limit // 2**20} MB")
+    return text
+
+
+def parse_json(text: str, source: object) -> Any:
+    """The value in `text`. Errors name `source`."""
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        members = dict(pairs)
+        if len(members) < len(pairs):
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+            raise EvolevenError(f"{source}: the key {key!r} appears twice")
+        return members
+
+    try:
+        return json.loads(text, object_pairs_hook=without_repeats)
+    except ValueError as error:
+        raise EvolevenError(f"{source}: not valid JSON: {error}") from None
+    except RecursionError:
+        raise EvolevenError(f"{source}: nested too deeply") from None
+
+
+def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
+    return parse_json(read_text(path, limit), path)
+
+
+def validated(model: type[Model], data: object, source: object) -> Model:
+    """`data` as a `model`, or a one-line error with the source, the place and the cause."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        first = error.errors()[0]
+        place = ".".join(map(str, first["loc"]))
+        cause = first["msg"].removeprefix("Value error, ")
+        if first["type"] == "literal_error":
+            cause += f", not {reprlib.repr(first['input'])}"
+        raise EvolevenError(": ".join(filter(None, [str(source), place, cause]))) from None
+
+
+def write_atomically(path: Path, content: str | bytes) -> None:
+    """Replace `path` in one step: a crash or a full disk leaves the old file as it was."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("wb") as file:
+            file.write(content.encode() if isinstance(content, str) else content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    except OSError as error:
+        raise EvolevenError(f"cannot write {path}: {error.strerror}") from None
+    finally:
+        if draft.exists():
+            draft.unlink()

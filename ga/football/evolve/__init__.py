@@ -1,0 +1,1 @@
+"""One evolution of a team."""

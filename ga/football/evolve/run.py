@@ -1,0 +1,143 @@
+"""One evolution, from its settings to a finished run folder."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from html import escape
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import load_team, save_team
+from evoleven.arena.job import Contestant, MatchJob, Rules
+from evoleven.arena.play import prepare
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import write_atomically
+from evoleven.base.outputs import MAKER, write_generated
+from evoleven.ga.football.evolve.evolution import Evolution
+from evoleven.ga.football.evolve.finals import choose_champion, measure_champion
+from evoleven.ga.football.evolve.fitness import FITNESS
+from evoleven.ga.football.evolve.genome import Genome
+from evoleven.ga.football.evolve.inputs import Inputs
+from evoleven.ga.football.evolve.scorer import Scorer
+from evoleven.ga.football.evolve.settings import KIND, EvolveSettings
+from evoleven.ga.football.evolve.tuning import TacticsGenome, Tuning
+from evoleven.ga.loop import run_generations
+from evoleven.ga.progress import Update
+from evoleven.ga.runs import Row, RunFolder, csv_text, is_run, load_run, open_run
+from evoleven.ga.workers import Workers
+
+FINALS_SHARE = 0.12  # of the progress bar
+
+
+def load_inputs(
+    path: Path, settings: EvolveSettings, resume: bool, given: Mapping[str, Team] = {}
+) -> Inputs:
+    run = load_run(path) if resume and is_run(path) else None
+    if run is None or run.kind != KIND or run.checkpoint.state is None:
+        return Inputs.load(settings, given)
+    if settings.generations < len(run.logbook) - 1:
+        raise EvolevenError(f"{path} has already run {len(run.logbook) - 1} generations")
+    return Inputs.from_plain(run.checkpoint.state["inputs"], settings, path)
+
+
+def rules_of(settings: EvolveSettings) -> Rules:
+    return Rules(settings.server, settings.half_time)
+
+
+def compile_for(inputs: Inputs, settings: EvolveSettings) -> None:
+    """Compile once, and find mistakes in users' functions, before any worker starts."""
+    for opponent in inputs.pool:
+        prepare(MatchJob(inputs.template, opponent, (), rules_of(settings)))
+
+
+def evolve_in(
+    folder: RunFolder,
+    settings: EvolveSettings,
+    inputs: Inputs,
+    workers: Workers,
+    update: Update = lambda fraction, text: None,
+) -> None:
+    """Run what is left of the evolution, and leave best.json and result.json."""
+    tunes = settings.genes == "tactics"
+    genome = (TacticsGenome if tunes else Genome)(inputs.template)
+    fitness = inputs.extension.fitness or FITNESS[settings.fitness]
+    scorer = Scorer(workers, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
+    scorer.journal = lambda rows: folder.record("matches", rows)
+    evolution = (Tuning if tunes else Evolution)(settings, inputs, scorer)
+    best = folder.path / "best.json"
+
+    def save_leader() -> None:
+        save_team(genome.team(evolution.population[0]), best)
+
+    logbook = run_generations(evolution, folder, _reporter(settings, update), save_leader)
+    if (folder.path / "result.json").exists():
+        return
+    final_games: list[Row] = []
+    scorer.journal = final_games.extend
+    update(1 - FINALS_SHARE, "racing the finalists")
+    champion = choose_champion(evolution, len(logbook) - 1)
+    save_team(genome.team(champion), best)
+    update(1 - FINALS_SHARE / 4, "testing the champion on fresh seeds")
+    result = measure_champion(evolution, champion, len(logbook) - 1)
+    table = [final_games[0], *(game.values() for game in final_games)]
+    write_atomically(folder.path / "final_matches.csv", csv_text(table))
+    if settings.league:
+        _save_league(folder.path / "league", inputs, len(settings.opponents))
+        result["league_won"] = evolution.won_league(result["records"])
+    folder.finish(result)
+
+
+def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, workers: Workers) -> None:
+    """The report, and meanwhile on a worker a replay against the last opponent to join."""
+    champion = load_team(path, inputs.extension.modules)
+    game = champion, inputs.pool[-1], rules_of(settings), settings.seed
+    replay = workers.submit(_replay_page, *game)
+    from evoleven.ga.football.evolve.report import football_sections
+    from evoleven.ga.report import write_report
+
+    page = path / "report.html"
+    sections = partial(football_sections, page=page, replay_follows=True)
+    write_report([load_run(path)], page, sections, path / "figures")
+    write_generated(path / "replay.html", replay.result())
+
+
+def _replay_page(team: Team, opponent: Contestant, rules: Rules, seed: int) -> str:
+    """The page itself, since a cluster's workers need not share a disk with the run."""
+    from evoleven.arena.replay.match import write_match_replay
+
+    with TemporaryDirectory(prefix="evoleven-") as scratch:
+        page = Path(scratch, "replay.html")
+        try:
+            write_match_replay(team, opponent, page, rules, seed)
+        except EvolevenError as error:  # one void game must not fail a finished run
+            return f"<!doctype html><title>{MAKER}</title><p>No replay: {escape(str(error))}"
+        return page.read_text(encoding="utf-8")
+
+
+def evolve_quietly(path: Path, settings: EvolveSettings, workers: Workers) -> None:
+    """Start or continue a run, without a report."""
+    inputs = load_inputs(path, settings, resume=True)
+    with open_run(path, KIND, settings, resume=True) as folder:
+        evolve_in(folder, settings, inputs, workers)
+
+
+def _save_league(path: Path, inputs: Inputs, given: int) -> None:
+    path.mkdir(exist_ok=True)
+    for team in inputs.pool[given:]:
+        assert isinstance(team, Team)
+        save_team(team, path / f"{team.name}.json")
+
+
+def _reporter(settings: EvolveSettings, update: Update) -> Callable[[Row], None]:
+    def report(row: Row) -> None:
+        done = (row["generation"] + 1) / (settings.generations + 1)
+        text = f"generation {row['generation']}, {row['matches']} games"
+        text += f", goals {row['goals_for']:.1f}-{row['goals_against']:.1f}"
+        if settings.league:
+            done = max(done, (row["opponents"] - 1) / settings.league)
+            text += f", {row['opponents']} of {settings.league} opponents"
+        if row["failed"]:
+            text += f", {row['failed']} failed"
+        update(done * (1 - FINALS_SHARE), text)
+
+    return report

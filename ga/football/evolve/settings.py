@@ -1,0 +1,142 @@
+"""Everything that decides an evolution's result."""
+
+from collections.abc import Mapping
+from typing import Any, Literal, Self
+
+from pydantic import Field, field_validator, model_validator
+
+from evoleven.agent.team.team import TeamSettings
+from evoleven.arena.contestants import OUTSIDE_PREFIX
+from evoleven.arena.job import MAX_HALF_TIME, ServerName
+from evoleven.base.errors import suggestion
+from evoleven.ga.settings import RunSettings
+
+KIND = "football"
+LEAGUE_GENERATIONS_PER_OPPONENT = 40
+WIN_RATE_GENERATIONS = 120  # at most
+PLAIN_WIN_RATE = 65  # percent; about the most that evolved plain tables win against `scripted`
+
+PAPER = {
+    "population": 30,
+    "offspring": 1,
+    "generations": 300,
+    "tournament_size": 2,
+    "crossover": "one_point",
+    "mutation": "gene",
+    "mutation_rate": 0.001,
+    "fitness": "paper",
+    "schedule": "all",
+    "rescored": 0,
+    "prior_games": 0,
+    "surrogate": False,
+    "guided": 0,
+    "race_share": 0,
+}
+
+
+class EvolveSettings(RunSettings):
+    """docs/evolution.md describes each field."""
+
+    preset: Literal["default", "paper"] = "default"
+    seed: int = Field(default=1, ge=0, lt=2**53)
+    generations: int = Field(default=64, ge=0, le=1_000_000)
+
+    opponents: tuple[str, ...] = Field(default=("scripted",), min_length=1, max_length=1000)
+    league: int | None = Field(default=None, ge=2, le=1000)
+    win_rate: float | None = None
+    server: ServerName = "embedded"
+    half_time: int = Field(default=300, ge=1, le=MAX_HALF_TIME)
+
+    start: str | None = None
+    genes: Literal["table", "tactics"] = "table"
+    expert: bool = Field(default_factory=lambda it: (it.get("win_rate") or 0) > PLAIN_WIN_RATE)
+    cells: Literal[48, 144] | None = None
+    role_tables: bool = False
+    formation: str | None = None
+    team: dict[str, Any] = Field(default_factory=dict)
+    modules: tuple[str, ...] = ()
+
+    population: int = Field(default=32, ge=2, le=10_000)
+    offspring: int = Field(default=72, ge=1, le=10_000)
+    tournament_size: int = Field(default=2, ge=1, le=100)
+    crossover: Literal["uniform", "one_point"] = "uniform"
+    mutation: Literal["rule", "gene"] = "rule"
+    mutation_rate: float = Field(default=0.25, ge=0, le=1)
+    spread: float = Field(default=0.1, gt=0, le=1)
+
+    fitness: Literal["goals", "paper"] = "goals"
+    games: int = Field(default=1, ge=1, le=1000)
+    schedule: Literal["hardest", "all"] = "hardest"
+    rescored: int = Field(default=8, ge=0, le=10_000)
+    prior_games: float = Field(default=10, ge=0, le=1000)
+    surrogate: bool = True
+    guided: float = Field(default=0.4, ge=0, le=1)
+    race_share: float = Field(default=0.1, ge=0, le=10)
+    test_games: int = Field(default=200, ge=2, le=100_000)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _apply_presets(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        implied: dict[str, Any] = {}
+        if isinstance(league := given.get("league"), int):
+            implied |= {"generations": LEAGUE_GENERATIONS_PER_OPPONENT * league, "test_games": 400}
+        if given.get("win_rate") is not None:
+            implied |= {"generations": WIN_RATE_GENERATIONS, "test_games": 400}
+        if given.get("start"):
+            implied["guided"] = 0.1  # most of a good team's genes should stay as they are
+        if given.get("expert"):
+            implied["opponents"] = ["expert"]
+        if given.get("genes") == "tactics":
+            implied |= {"start": "expert", "opponents": ["expert"], "surrogate": False}
+        if given.get("server") == "rcssserver" or OUTSIDE_PREFIX in str(given.get("opponents")):
+            implied["test_games"] = 20
+        if given.get("mutation") == "gene":
+            implied["mutation_rate"] = 0.01
+        given = dict(given)
+        if given.get("preset") == "paper":
+            implied |= PAPER
+            if isinstance(team := given.get("team", {}), Mapping) and not given.get("start"):
+                given["team"] = {"middle_width": 0.0, **team}
+        return implied | given
+
+    @field_validator("opponents", "modules", mode="before")
+    @classmethod
+    def _allow_one(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value
+
+    @field_validator("win_rate", mode="before")
+    @classmethod
+    def _allow_percent_sign(cls, value: Any) -> Any:
+        return value.strip().removesuffix("%") if isinstance(value, str) else value
+
+    @field_validator("win_rate")
+    @classmethod
+    def _check_percentage(cls, value: float | None) -> float | None:
+        if value is not None and not 1 < value <= 99:
+            raise ValueError("give a percentage above 1 and up to 99, such as 25")
+        return value
+
+    @field_validator("team")
+    @classmethod
+    def _check_team(cls, value: dict[str, Any]) -> dict[str, Any]:
+        for key in value.keys() - TeamSettings.model_fields.keys():
+            raise ValueError(
+                f"unknown setting {key!r}; {suggestion(key, TeamSettings.model_fields)}"
+            )
+        return TeamSettings(**value).model_dump(mode="json", exclude_unset=True)
+
+    @model_validator(mode="after")
+    def _check_goal(self) -> Self:
+        if self.league and self.win_rate:
+            raise ValueError("a league aims to beat everyone, so it cannot have a win_rate")
+        if self.genes == "tactics" and (self.win_rate or self.preset == "paper"):
+            raise ValueError("win_rate and the paper's preset evolve tables, not tactics")
+        if self.genes == "tactics" and (self.surrogate or self.schedule == "all"):
+            raise ValueError('tactics take neither the surrogate nor schedule = "all"')
+        if self.genes == "tactics" and self.offspring < 4:
+            raise ValueError("tactics need at least 4 offspring")
+        if self.league and self.league <= len(self.opponents):
+            raise ValueError(f"league must be more than the {len(self.opponents)} opponents given")
+        return self

@@ -1,0 +1,1 @@
+"""What a team's table does, in words."""

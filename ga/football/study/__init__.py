@@ -1,0 +1,1 @@
+"""Many evolutions over a grid of settings."""

@@ -1,0 +1,173 @@
+"""A grid of settings, each evolved several times. Every run is an ordinary run folder."""
+
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import validated, write_atomically
+from evoleven.base.seeds import derive_seed
+from evoleven.ga.football.evolve.inputs import Inputs
+from evoleven.ga.football.evolve.request import check_code_is_named, requested
+from evoleven.ga.football.evolve.run import compile_for, evolve_quietly
+from evoleven.ga.football.evolve.settings import EvolveSettings
+from evoleven.ga.progress import Update
+from evoleven.ga.settings import RunSettings, merged, source_of
+from evoleven.ga.workers import Workers
+
+STUDY = "study"
+MAX_RUNS = 100_000
+TEST_GAMES = 40
+PAPER_GRID = {
+    "mutation_rate": [0.1, 0.01, 0.001, 0.0001],
+    "offspring": [1, 2, 3, 4],
+    "cells": [48, 144],
+    "generations": [150, 300],
+}
+# A run that plays fewer games a generation than this cannot keep many workers busy.
+NARROW_GAMES = 16
+
+
+class StudySettings(RunSettings):
+    runs: int = Field(default=10, ge=1)
+    seed: int = Field(default=1, ge=0)
+    shared: dict[str, Any]
+    grid: dict[str, list[Any]]
+
+    @model_validator(mode="after")
+    def _check_grid(self) -> Self:
+        if self.runs * prod(map(len, self.grid.values())) > MAX_RUNS:
+            raise ValueError(f"a study has at most {MAX_RUNS} runs")
+        for name, levels in self.grid.items():
+            if name == "seed":
+                raise ValueError("grid: runs differ in seed already; set `runs` instead")
+            if not levels or len(set(map(repr, levels))) < len(levels):
+                raise ValueError(f"grid: {name} needs one or more values, all different")
+        return self
+
+
+class Trial(NamedTuple):
+    """One run of a study. `levels` indexes the grid's values, setting by setting."""
+
+    name: str
+    levels: tuple[int, ...]
+    repeat: int
+    settings: EvolveSettings
+
+
+def study_settings(
+    flags: Mapping[str, Any], file: Path | None, recorded: Mapping[str, Any]
+) -> StudySettings:
+    """Without a grid of its own, a study is the paper's."""
+    given, teams = requested(flags, file)
+    if teams:
+        raise EvolevenError("a study takes teams by name or as files; write them with save_team")
+    check_code_is_named({**recorded.get("shared", {}), "grid": recorded.get("grid")}, given)
+    own: dict[str, Any] = {
+        name: given.pop(name) for name in ("runs", "seed", "grid") if name in given
+    }
+    if not recorded and "grid" not in own:
+        own["grid"] = {name: levels for name, levels in PAPER_GRID.items() if name not in given}
+        given = {"preset": "paper", **given}
+    source = source_of(flags, file)
+    study = validated(StudySettings, merged(recorded, {**own, "shared": given}), source)
+    for name in study.grid.keys() & study.shared.keys():
+        raise EvolevenError(f"{source}: {name} is in the grid, so it cannot also have one value")
+    return study
+
+
+def plan(study: StudySettings, source: str = "settings") -> list[list[Trial]]:
+    """The runs, in chains that differ in length alone, so that each continues the one before."""
+    chains: dict[str, list[Trial]] = {}
+    cells = list(product(*(range(len(levels)) for levels in study.grid.values())))
+    for repeat, (number, levels) in product(range(study.runs), enumerate(cells, 1)):
+        cell = {name: study.grid[name][at] for name, at in zip(study.grid, levels, strict=True)}
+        identity = repr([repeat, *(pair for pair in cell.items() if pair[0] != "generations")])
+        seed = {"seed": derive_seed(study.seed, identity) % 2**31}
+        values = merged({"test_games": TEST_GAMES, **study.shared}, cell | seed)
+        settings = validated(EvolveSettings, values, source)
+        trial = Trial(f"cell-{number:03}-run-{repeat + 1:02}", levels, repeat, settings)
+        chains.setdefault(identity, []).append(trial)
+    met = {trial.settings.opponents for chain in chains.values() for trial in chain}
+    if len(met) > 1 and "opponents" not in study.grid:
+        raise EvolevenError(f"{source}: the cells have different default opponents; name opponents")
+    return [sorted(chain, key=lambda it: it.settings.generations) for chain in chains.values()]
+
+
+def compile_for_all(chains: list[list[Trial]]) -> None:
+    """Also finds a missing team or module in any cell before the first game."""
+    for trial in (chain[0] for chain in chains if chain[0].repeat == 0):
+        compile_for(Inputs.load(trial.settings), trial.settings)
+
+
+def run_study(path: Path, chains: list[list[Trial]], workers: Workers, update: Update) -> None:
+    """Narrow runs go to the workers whole. Others run here in turn, and share out their games."""
+    waiting = [chain for chain in chains if not all(_finished(path / it.name) for it in chain)]
+    narrow = [chain for chain in waiting if _is_narrow(chain[0].settings)]
+    wide = [chain for chain in waiting if not _is_narrow(chain[0].settings)]
+    total = sum(map(len, chains))
+    done = total - sum(map(len, waiting))
+    update(done / total, f"{done} of {total} runs")
+    brought_back = workers.map(_run_elsewhere, narrow)
+    for index, chain in enumerate(narrow + wide):
+        if index < len(narrow):
+            for trial, files in zip(chain, next(brought_back), strict=True):
+                _unpack(files, path / trial.name)
+        else:
+            _run_chain(path, chain, workers)
+        done += len(chain)
+        update(done / total, f"{done} of {total} runs")
+
+
+def _finished(path: Path) -> bool:
+    return (path / "result.json").exists()
+
+
+def _is_narrow(settings: EvolveSettings) -> bool:
+    return (settings.offspring + settings.rescored) * settings.games < NARROW_GAMES
+
+
+def _run_chain(path: Path, chain: list[Trial], workers: Workers) -> None:
+    for before, trial in zip([None, *chain], chain, strict=False):
+        if before and not (path / trial.name).exists():
+            with _drafted(path / trial.name) as draft:
+                skipped = shutil.ignore_patterns("result.json", ".*")
+                shutil.copytree(path / before.name, draft, ignore=skipped, dirs_exist_ok=True)
+        if not _finished(path / trial.name):
+            evolve_quietly(path / trial.name, trial.settings, workers)
+
+
+def _run_elsewhere(chain: list[Trial]) -> list[dict[str, bytes]]:
+    """Each run's files. A cluster's workers need not share a disk with the study."""
+    with tempfile.TemporaryDirectory(prefix="evoleven-") as scratch:
+        _run_chain(Path(scratch), chain, Workers())
+        folders = [Path(scratch, trial.name) for trial in chain]
+        return [
+            {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*.*")}
+            for folder in folders
+        ]
+
+
+def _unpack(files: dict[str, bytes], path: Path) -> None:
+    if not path.exists():
+        with _drafted(path) as draft:
+            for name, content in files.items():
+                (draft / name).parent.mkdir(exist_ok=True)
+                write_atomically(draft / name, content)
+
+
+@contextmanager
+def _drafted(path: Path) -> Iterator[Path]:
+    """A folder that takes the name `path` only once it is complete."""
+    draft = path.with_name(f".{path.name}")
+    shutil.rmtree(draft, ignore_errors=True)
+    draft.mkdir()
+    yield draft
+    draft.rename(path)
