@@ -10,7 +10,7 @@ import sys
 import numpy as np
 
 from evoleven import deadend
-from evoleven.deadend.simulator import PLAYERS, compile_game
+from evoleven.deadend.game.simulator import PLAYERS, compile_game
 from evoleven.ga.report.sections import interval_text
 from evoleven.ga.workers import open_workers
 

@@ -9,9 +9,9 @@ import time
 import numpy as np
 
 from evoleven import deadend
-from evoleven.deadend.simulator import PLAYERS, Simulator, compile_game
-from evoleven.deadend.stage import Stage, rules_of
-from evoleven.deadend.state import KILL
+from evoleven.deadend.game.simulator import PLAYERS, ChaseSimulator, compile_game
+from evoleven.deadend.game.stage import Stage, rules_of
+from evoleven.deadend.game.state import KILL
 
 STAGE = Stage()
 TEAMS = 40  # the paper's population, which NumPy plays side by side
@@ -53,7 +53,7 @@ def numpy_kill_rate(genomes, steps, generator):
 
 
 def compiled_kill_rate(genomes, steps, player):
-    simulator, rates = Simulator(STAGE, player), []
+    simulator, rates = ChaseSimulator(STAGE, player), []
     for genome in genomes:
         simulator.set_dogs(genome)
         simulator.restart()

@@ -5,14 +5,23 @@ from typing import Any
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import optional_path, unused_path
-from evoleven.deadend import evaluation, runs, saved_game
-from evoleven.deadend.dogs import FOLLOWERS, Dogs, DogsSource, find_dogs, load_dogs, own_settings
-from evoleven.deadend.game import Game
-from evoleven.deadend.learner import Learner
-from evoleven.deadend.measures import Interest, Score
-from evoleven.deadend.offline import Training, newly_trained
-from evoleven.deadend.online import Adaptation
-from evoleven.deadend.runs import Learnt, Place
+from evoleven.deadend.game import evaluation
+from evoleven.deadend.game.dogs import (
+    FOLLOWERS,
+    Dogs,
+    DogsSource,
+    find_dogs,
+    load_dogs,
+    own_settings,
+)
+from evoleven.deadend.game.measures import Interest, Score
+from evoleven.deadend.game.stepping import Game
+from evoleven.deadend.learn import runs
+from evoleven.deadend.learn.learner import Learner
+from evoleven.deadend.learn.offline import Training, newly_trained
+from evoleven.deadend.learn.online import Adaptation
+from evoleven.deadend.learn.runs import Learnt, RunPlace
+from evoleven.deadend.ui import saved_game
 from evoleven.ga.runs import recorded_settings
 from evoleven.ga.settings import Model, load_settings
 
@@ -58,19 +67,21 @@ def evaluate(
     """Score dogs on fresh games, and with `animation` also save a few games as a GIF."""
     found = find_dogs(dogs)
     chosen = load_settings(
-        evaluation.Evaluation, settings, optional_path(config), own_settings(found)
+        evaluation.ScoringSettings, settings, optional_path(config), own_settings(found)
     )
     if film := optional_path(animation):
-        from evoleven.deadend.animation import save_animation
+        from evoleven.deadend.ui.animation import save_animation
 
         save_animation(film, found, chosen, animated_games)
-    with Place(workers=workers).open_workers(chosen.games >= runs.GAMES_WORTH_SHARING) as executor:
+    with RunPlace(workers=workers).open_workers(
+        chosen.games >= runs.GAMES_WORTH_SHARING
+    ) as executor:
         return evaluation.evaluate(found, chosen, executor)
 
 
 def reproduce(out: Location = None, **options: Any) -> dict[str, Any]:
     """Run the paper's experiments. With `out`, write the tables, figure and verdicts there."""
-    from evoleven.deadend import reproduction
+    from evoleven.deadend.paper import reproduction
 
     request = _run_request(reproduction.Reproduction, runs.REPRODUCTION, out, {}, **options)
     return reproduction.reproduce(*request)
@@ -85,7 +96,7 @@ def play(
     **settings: Any,
 ) -> tuple[Game, Path | None]:
     """Open the window. Returns the game as the person left it, and the file of saved dogs."""
-    from evoleven.deadend.window import Window
+    from evoleven.deadend.ui.window import Window
 
     file = optional_path(save)
     found = saved_game.dogs_to_meet(dogs, file)
@@ -112,9 +123,9 @@ def _run_request(
     scheduler: str | None = None,
     progress: bool = False,
     **settings: Any,
-) -> tuple[Model, Place]:
+) -> tuple[Model, RunPlace]:
     """What to run, and where. A resumed run's own settings take the place of `defaults`."""
-    place = Place(optional_path(out), resume, workers, scheduler, progress)
+    place = RunPlace(optional_path(out), resume, workers, scheduler, progress)
     if resume:
         if place.out is None:
             raise EvolevenError("resuming needs the run's folder: give out")

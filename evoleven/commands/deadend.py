@@ -49,7 +49,7 @@ def train(
 ) -> None:
     """Train dogs off-line to kill, as the paper does."""
     options = _api_options(locals())
-    from evoleven.deadend.runs import TRAINING
+    from evoleven.deadend.learn.runs import TRAINING
 
     with resumable("deadend train", TRAINING, options):
         _print_learnt(evoleven.deadend.train(**options), "adapt", as_json)
@@ -80,7 +80,7 @@ def adapt(
 ) -> None:
     """Let dogs learn on-line to be interesting."""
     options = _api_options(locals())
-    from evoleven.deadend.runs import ADAPTATION
+    from evoleven.deadend.learn.runs import ADAPTATION
 
     with resumable("deadend adapt", ADAPTATION, options):
         _print_learnt(evoleven.deadend.adapt(**options), "play", as_json)
@@ -120,7 +120,7 @@ def reproduce(
 ) -> None:
     """Run the paper's experiments, and say which of its claims held."""
     options = _api_options(locals())
-    from evoleven.deadend.runs import REPRODUCTION
+    from evoleven.deadend.learn.runs import REPRODUCTION
 
     with resumable("deadend reproduce", REPRODUCTION, options):
         result = evoleven.deadend.reproduce(**options)
@@ -168,7 +168,7 @@ def _api_options(arguments: dict[str, Any]) -> dict[str, Any]:
     changes = dict(map(_change, given.pop("changes", ())))
     if clash := changes.keys() & (arguments.keys() | {"progress", "stage"}):
         raise EvolevenError(f"{clash.pop()} cannot be given with --set; see --help")
-    from evoleven.deadend.stage import Stage
+    from evoleven.deadend.game.stage import Stage
 
     # Near misses go to the stage too, which then suggests the right spelling.
     names = [name for name in changes if get_close_matches(name, Stage.model_fields, cutoff=0.8)]

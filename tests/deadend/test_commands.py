@@ -8,9 +8,9 @@ import pytest
 from PIL import Image
 
 from evoleven import EvolevenError, deadend
-from evoleven.deadend import experiments
-from evoleven.deadend.claims import CELLS, judge_claims
-from evoleven.deadend.findings import Findings
+from evoleven.deadend.paper import experiments
+from evoleven.deadend.paper.claims import CELLS, judge_claims
+from evoleven.deadend.paper.findings import Findings
 
 
 def test_train_adapt_and_evaluate(cli, tmp_path):

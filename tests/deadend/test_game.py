@@ -10,10 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evoleven import EvolevenError, deadend
-from evoleven.deadend.measures import score
-from evoleven.deadend.simulator import Simulator, results_from
-from evoleven.deadend.stage import Stage
-from evoleven.deadend.state import ESCAPE, KILL
+from evoleven.deadend.game.measures import score
+from evoleven.deadend.game.simulator import ChaseSimulator, results_from
+from evoleven.deadend.game.stage import Stage
+from evoleven.deadend.game.state import ESCAPE, KILL
 
 DOOR = (8, 16)
 MOVES = {"right": (2, 0), "up": (0, 2), "left": (-2, 0), "down": (0, -2)}
@@ -116,7 +116,7 @@ def test_both_readings_of_interest(games):
 
 
 def test_interest_is_a_mean_over_blocks():
-    results = Simulator(Stage(), "rm").play(games=100)[0]
+    results = ChaseSimulator(Stage(), "rm").play(games=100)[0]
     halves = [score(half, Stage()).interest for half in (results[:50], results[50:])]
     assert score(results, Stage()).interest == pytest.approx(np.mean(halves))
 

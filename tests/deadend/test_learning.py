@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from evoleven import EvolevenError, deadend
-from evoleven.deadend.imitation import Imitation
-from evoleven.deadend.offline import OfflineTraining, Training
-from evoleven.deadend.online import Adaptation, OnlineLearning
-from evoleven.deadend.paper_rule import PaperRule, PaperSettings
-from evoleven.deadend.simulator import Simulator
+from evoleven.deadend.game.simulator import ChaseSimulator
+from evoleven.deadend.learn.imitation import Imitation
+from evoleven.deadend.learn.offline import OfflineTraining, Training
+from evoleven.deadend.learn.online import Adaptation, OnlineLearning
+from evoleven.deadend.learn.paper_rule import PaperRule, PaperSettings
 from evoleven.ga.toolbox import seeded
 from evoleven.ga.workers import Workers
 
@@ -43,7 +43,7 @@ def test_the_best_fifth_breed_equally():
 def test_the_papers_rule_replaces_the_farthest_dog_by_the_closest():
     team, settings = random_team(), PaperSettings(mutation_rate=0)
     game = deadend.Game(deadend.Dogs(genomes=team.tolist()), seed=3)
-    rule = PaperRule(settings, Simulator(settings.stage, "ea", seed=3), team)
+    rule = PaperRule(settings, ChaseSimulator(settings.stage, "ea", seed=3), team)
     rule.simulator.restart()
     distances = np.zeros(8)
     for _ in range(25):
@@ -61,7 +61,7 @@ def test_the_papers_rule_replaces_the_farthest_dog_by_the_closest():
 @pytest.mark.parametrize(("threshold", "changed"), [(0.0001, False), (0.5, True)])
 def test_the_papers_rule_rests_above_its_threshold(threshold, changed):
     settings = PaperSettings(threshold=threshold)
-    rule = PaperRule(settings, Simulator(settings.stage), random_team())
+    rule = PaperRule(settings, ChaseSimulator(settings.stage), random_team())
     with seeded(1):
         rule.learn(100)
     assert (rule.team != random_team()).any() == changed
@@ -119,7 +119,7 @@ def test_the_imitation_comes_to_fare_like_the_latest_player(before, player):
         finish(game, playing)
         imitation.learn(game.choices)
         game.restart()
-    simulator = Simulator(game.stage)
+    simulator = ChaseSimulator(game.stage)
     simulator.set_dogs(None)
     simulator.imitate(imitation.tastes)
     modelled = simulator.play(games=1000)[0]

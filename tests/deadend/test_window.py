@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from evoleven import EvolevenError, deadend
-from evoleven.deadend import scene
-from evoleven.deadend.saved_game import PlaySettings
-from evoleven.deadend.window import Window, pygame
+from evoleven.deadend.ui import scene
+from evoleven.deadend.ui.saved_game import PlaySettings
+from evoleven.deadend.ui.window import Window, pygame
 
 SAMPLE = Path(__file__).with_name("dogs_v1.json")
 STEP = 0.34

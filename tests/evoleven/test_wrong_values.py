@@ -8,7 +8,7 @@ import pytest
 import evoleven
 from evoleven.agent.team.formation import formation_to_json
 from evoleven.agent.team.team_file import team_to_json
-from evoleven.deadend.online import Adaptation
+from evoleven.deadend.learn.online import Adaptation
 from evoleven.ga.football.evolve.request import evolve_settings
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.settings import load_settings

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.records import new
-from evoleven.deadend import engine
-from evoleven.deadend.dogs import DogsSource, find_dogs, own_settings, team_of
-from evoleven.deadend.measures import Score, score
-from evoleven.deadend.simulator import Simulator, results_from
-from evoleven.deadend.stage import Point, Stage
-from evoleven.deadend.state import (
+from evoleven.deadend.game import engine
+from evoleven.deadend.game.dogs import DogsSource, find_dogs, own_settings, team_of
+from evoleven.deadend.game.measures import Score, score
+from evoleven.deadend.game.simulator import ChaseSimulator, results_from
+from evoleven.deadend.game.stage import Point, Stage
+from evoleven.deadend.game.state import (
     COMPUTER,
     DOWN,
     ESCAPE,
@@ -27,7 +27,7 @@ from evoleven.deadend.state import (
     TIME_UP,
     TRAITS,
     UP,
-    Result,
+    Ending,
 )
 from evoleven.ga.settings import RunSettings, load_settings
 
@@ -68,8 +68,8 @@ class Game:
         self.outcome: Outcome | None = None
         # For each step of this game: the traits of every move, and the move that was made.
         self.choices: list[tuple[NDArray[np.float64], int]] = []
-        self._simulator = Simulator(self.stage, seed=self.seed)
-        self._result = new(Result)
+        self._simulator = ChaseSimulator(self.stage, seed=self.seed)
+        self._result = new(Ending)
         self._recent: deque[tuple[int, int, float]] = deque(maxlen=self.stage.block)
         # Compiles or loads the step now, and not in the caller's first frame.
         self._advance(STAY)

@@ -10,9 +10,9 @@ from pydantic import BeforeValidator
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.records import dtype_of, new_array
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend import engine
-from evoleven.deadend.stage import Stage, rules_of
-from evoleven.deadend.state import (
+from evoleven.deadend.game import engine
+from evoleven.deadend.game.stage import Stage, rules_of
+from evoleven.deadend.game.state import (
     COST_BASED,
     EXIT_ACHIEVING,
     IMITATION,
@@ -20,8 +20,8 @@ from evoleven.deadend.state import (
     MAX_WEIGHTS,
     OUTCOMES,
     RANDOM_MOVING,
-    Result,
-    State,
+    ChaseState,
+    Ending,
 )
 
 PLAYERS = {"rm": RANDOM_MOVING, "ea": EXIT_ACHIEVING, "cb": COST_BASED}
@@ -29,20 +29,20 @@ PLAYERS = {"rm": RANDOM_MOVING, "ea": EXIT_ACHIEVING, "cb": COST_BASED}
 PlayerName = Annotated[Literal["rm", "ea", "cb"], BeforeValidator(lambda name: str(name).lower())]
 
 # One genome for all the dogs, or a row for each.
-Team = NDArray[np.float64]
-# An array of `Result` records.
-Results = NDArray[Any]
+Nets = NDArray[np.float64]
+# An array of `Ending` records.
+Endings = NDArray[Any]
 
 # Plain voids, since NumPy's record type makes every call slower.
-_RESULT, _STATE = (np.dtype((np.void, dtype_of(kind))) for kind in (Result, State))
+_RESULT, _STATE = (np.dtype((np.void, dtype_of(kind))) for kind in (Ending, ChaseState))
 
 
-def results_from(rows: Iterable[Sequence[float]] = ()) -> Results:
+def results_from(rows: Iterable[Sequence[float]] = ()) -> Endings:
     """The inverse of `results.tolist()`."""
     return np.array([tuple(row) for row in rows], _RESULT)
 
 
-def joined(first: Results, second: Results) -> Results:
+def joined(first: Endings, second: Endings) -> Endings:
     """As `np.concatenate`, which on records spends far longer comparing their types."""
     both = np.empty(len(first) + len(second), _RESULT)
     both[: len(first)], both[len(first) :] = first, second
@@ -58,19 +58,19 @@ def check_player(name: str) -> str:
 
 def compile_game() -> None:
     """Compile or load now what workers would otherwise each compile for themselves."""
-    simulator = Simulator(Stage())
+    simulator = ChaseSimulator(Stage())
     simulator.play(steps=1)
     simulator.count_outcomes(np.zeros((1, simulator.stage.genome_length)), [0], 1)
 
 
-class Simulator:
+class ChaseSimulator:
     """A game in progress, whose dogs and player can be exchanged at any step."""
 
     def __init__(self, stage: Stage, player: str = "rm", seed: int = 0) -> None:
         self.stage = stage
-        self._storage = new_array(State, 1)
+        self._storage = new_array(ChaseState, 1)
         self._storage["rules"] = rules_of(stage)
-        self.state: State = self._storage[0]
+        self.state: ChaseState = self._storage[0]
         self._raw_state = self._storage.view(_STATE)[0]
         weights = np.asarray(self.state.pack.weights).reshape(MAX_WEIGHTS, MAX_DOGS)
         self._team = weights[: stage.genome_length, : stage.dog_count].T
@@ -96,7 +96,7 @@ class Simulator:
             self.state.random_state = np.uint64(derive_seed(seed))
         engine.restart(self._raw_state)
 
-    def play(self, *, steps: int | None = None, games: int | None = None) -> tuple[Results, int]:
+    def play(self, *, steps: int | None = None, games: int | None = None) -> tuple[Endings, int]:
         """Plays on until either limit. Returns the games that ended, and the steps played."""
         results = np.empty(games if games is not None else steps or 0, _RESULT)
         if steps is None:
@@ -104,7 +104,7 @@ class Simulator:
         ended, played = engine.play(self._raw_state, steps, results)
         return results[:ended], played
 
-    def count_outcomes(self, genomes: Team, seeds: Sequence[int], steps: int) -> NDArray[np.int64]:
+    def count_outcomes(self, genomes: Nets, seeds: Sequence[int], steps: int) -> NDArray[np.int64]:
         """A row for each genome: how many of its clones' steps had each outcome."""
         counts = np.zeros((len(genomes), OUTCOMES), np.int64)
         self._followers[0] = False

@@ -8,7 +8,7 @@ from typing import Any
 
 from pydantic import Field
 
-from evoleven.deadend.stage import Stage
+from evoleven.deadend.game.stage import Stage
 from evoleven.ga.settings import RunSettings
 
 
@@ -19,10 +19,6 @@ class Learning(RunSettings):
     stage: Stage = Stage()
     weight_limit: float = Field(default=5, gt=0, le=1000)
     mutation_rate: float = Field(default=0.01, ge=0, le=1)
-
-
-def random_genome(length: int, limit: float) -> list[float]:
-    return [random.uniform(-limit, limit) for _ in range(length)]
 
 
 def mutate(genome: Any, rate: float, limit: float) -> tuple[Any]:

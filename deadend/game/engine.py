@@ -9,9 +9,9 @@ from typing import Any
 import numpy as np
 
 from evoleven.base.jit import entry_point, inlined, kernel
-from evoleven.deadend.pack import ZERO, move_dogs
-from evoleven.deadend.players import computer_move, describe_move, destination, uniform
-from evoleven.deadend.state import (
+from evoleven.deadend.game.pack import ZERO, move_dogs
+from evoleven.deadend.game.players import computer_move, describe_move, destination, uniform
+from evoleven.deadend.game.state import (
     COMPUTER,
     ESCAPE,
     KILL,
@@ -20,12 +20,12 @@ from evoleven.deadend.state import (
     PLAYING,
     TIME_UP,
     TRAITS,
-    State,
+    ChaseState,
 )
 
 
 @kernel
-def _restart(state: State) -> None:
+def _restart(state: ChaseState) -> None:
     rules, player = state.rules, state.player
     places = rules.width - 2 * rules.player_radius + 1
     player.x = rules.player_radius + np.float32(int(uniform(state) * places))
@@ -39,7 +39,7 @@ def _restart(state: State) -> None:
 
 
 @inlined
-def _caught(state: State, player_dx: np.float32, player_dy: np.float32) -> bool:
+def _caught(state: ChaseState, player_dx: np.float32, player_dy: np.float32) -> bool:
     """Whether the circle overlaps a square, at any of the moments checked in the last move."""
     rules, pack, player = state.rules, state.pack, state.player
     overlaps, reach = 0, rules.player_radius * rules.player_radius
@@ -54,7 +54,7 @@ def _caught(state: State, player_dx: np.float32, player_dy: np.float32) -> bool:
 
 
 @inlined
-def _keep_tallies(state: State) -> None:
+def _keep_tallies(state: ChaseState) -> None:
     rules, pack, player = state.rules, state.pack, state.player
     for dog in range(rules.dog_count):
         pack.distance_sum[dog] += abs(pack.x[dog] - player.x) + abs(pack.y[dog] - player.y)
@@ -64,7 +64,7 @@ def _keep_tallies(state: State) -> None:
 
 
 @kernel
-def _step(state: State, wanted: int) -> int:
+def _step(state: ChaseState, wanted: int) -> int:
     rules, player = state.rules, state.player
     move = computer_move(state) if wanted == COMPUTER else wanted
     x, y = destination(state, move)
@@ -81,7 +81,7 @@ def _step(state: State, wanted: int) -> int:
 
 
 @kernel
-def _entropy(state: State) -> float:
+def _entropy(state: ChaseState) -> float:
     total = state.steps * state.rules.dog_count
     crowding = 0.0
     for cell in range(state.rules.cell_count):
@@ -91,17 +91,17 @@ def _entropy(state: State) -> float:
 
 
 @kernel
-def _write_result(state: State, outcome: int, result: Any) -> None:
+def _write_result(state: ChaseState, outcome: int, result: Any) -> None:
     result.outcome, result.steps, result.entropy = outcome, state.steps, _entropy(state)
 
 
 @entry_point
-def restart(state: State) -> None:
+def restart(state: ChaseState) -> None:
     _restart(state)
 
 
 @entry_point
-def step(state: State, move: int, result: Any, traits: Any) -> None:
+def step(state: ChaseState, move: int, result: Any, traits: Any) -> None:
     """One step. `traits` receives those of every move that the player could have made."""
     for option in range(MOVES):
         described = describe_move(state, option)
@@ -111,7 +111,7 @@ def step(state: State, move: int, result: Any, traits: Any) -> None:
 
 
 @entry_point
-def play(state: State, steps: int, results: Any) -> tuple[int, int]:
+def play(state: ChaseState, steps: int, results: Any) -> tuple[int, int]:
     """Plays on until the steps are spent or `results` is full. Returns games and steps played."""
     games = played = 0
     while played < steps and games < len(results):
@@ -125,7 +125,7 @@ def play(state: State, steps: int, results: Any) -> tuple[int, int]:
 
 
 @entry_point
-def count_outcomes(state: State, genomes: Any, seeds: Any, steps: int, counts: Any) -> None:
+def count_outcomes(state: ChaseState, genomes: Any, seeds: Any, steps: int, counts: Any) -> None:
     """Adds up the outcomes of `steps` steps, from a fresh game, by clones of each genome."""
     for index in range(len(genomes)):
         for weight in range(genomes.shape[1]):

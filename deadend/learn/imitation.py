@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from evoleven.deadend.state import TRAITS
+from evoleven.deadend.game.state import TRAITS
 
 Floats = NDArray[np.float64]
 

@@ -13,12 +13,12 @@ from numpy.typing import NDArray
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import write_atomically
-from evoleven.deadend.simulator import Team
+from evoleven.deadend.game.simulator import Nets
 
 Floats = NDArray[np.float64]
 # A row and a column of a table: the dogs, and the player they face. Trained dogs go by the name
 # of the player that they were trained against.
-Cell = tuple[str, str]
+TableCell = tuple[str, str]
 
 # The first columns of a sample, which has a row for each run. The third is survival interest.
 PERFORMANCE, INTEREST = range(2)
@@ -31,10 +31,10 @@ class Course(NamedTuple):
 
     games: Floats
     interest: Floats
-    teams: list[Team]
+    teams: list[Nets]
 
 
-def _samples() -> dict[Cell, list[Any]]:
+def _samples() -> dict[TableCell, list[Any]]:
     return defaultdict(list)
 
 
@@ -42,14 +42,14 @@ def _samples() -> dict[Cell, list[Any]]:
 class Findings:
     """Every sample is from fresh games. `best` is at the peak of the runs' mean curve."""
 
-    offline: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    early: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    best: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    final: dict[Cell, list[Floats]] = field(default_factory=_samples)
-    courses: dict[Cell, list[Course]] = field(default_factory=_samples)
+    offline: dict[TableCell, list[Floats]] = field(default_factory=_samples)
+    early: dict[TableCell, list[Floats]] = field(default_factory=_samples)
+    best: dict[TableCell, list[Floats]] = field(default_factory=_samples)
+    final: dict[TableCell, list[Floats]] = field(default_factory=_samples)
+    courses: dict[TableCell, list[Course]] = field(default_factory=_samples)
     habits: list[str] = field(default_factory=list)
 
-    def peak(self, cell: Cell) -> tuple[int, float]:
+    def peak(self, cell: TableCell) -> tuple[int, float]:
         """Which measurement after the start has the highest mean interest, and that mean."""
         means = np.mean([course.interest for course in self.courses[cell]], axis=0)
         index = 1 + int(means[1:].argmax())
@@ -90,5 +90,5 @@ class Findings:
         return found
 
 
-def _key(name: str, cell: Cell) -> str:
+def _key(name: str, cell: TableCell) -> str:
     return " ".join((name, *cell))

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
@@ -11,10 +12,9 @@ from pydantic import Field, field_validator, model_validator
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import read_json, validated, write_atomically
 from evoleven.base.paths import user_path
-from evoleven.deadend.genomes import random_genome
-from evoleven.deadend.simulator import Team
-from evoleven.deadend.stage import Stage
-from evoleven.deadend.state import MAX_DOGS
+from evoleven.deadend.game.simulator import Nets
+from evoleven.deadend.game.stage import Stage
+from evoleven.deadend.game.state import MAX_DOGS
 from evoleven.ga.runs import is_run
 from evoleven.ga.settings import RunSettings
 from evoleven.ga.toolbox import seeded
@@ -57,7 +57,7 @@ class Dogs(RunSettings):
                 )
         return self
 
-    def team(self, stage: Stage) -> Team:
+    def team(self, stage: Stage) -> Nets:
         """A row of weights for each dog of `stage`."""
         if stage.hidden != self.stage.hidden:
             raise EvolevenError(
@@ -96,12 +96,16 @@ def find_dogs(source: DogsSource) -> AnyDogs:
     return load_dogs(source)
 
 
-def dogs_from(team: Team, stage: Stage) -> Dogs:
+def dogs_from(team: Nets, stage: Stage) -> Dogs:
     return Dogs(stage=stage, genomes=team.tolist())
 
 
-def team_of(dogs: AnyDogs, stage: Stage, seed: int) -> Team | None:
-    """What `Simulator.set_dogs` takes. `seed` picks the genome of untrained dogs."""
+def random_genome(length: int, limit: float) -> list[float]:
+    return [random.uniform(-limit, limit) for _ in range(length)]
+
+
+def team_of(dogs: AnyDogs, stage: Stage, seed: int) -> Nets | None:
+    """What `ChaseSimulator.set_dogs` takes. `seed` picks the genome of untrained dogs."""
     if isinstance(dogs, Dogs):
         return dogs.team(stage)
     if dogs == FOLLOWERS:
@@ -111,7 +115,7 @@ def team_of(dogs: AnyDogs, stage: Stage, seed: int) -> Team | None:
     return np.tile(genome, (stage.dog_count, 1))
 
 
-def learning_team(dogs: AnyDogs, stage: Stage, seed: int) -> Team:
+def learning_team(dogs: AnyDogs, stage: Stage, seed: int) -> Nets:
     team = team_of(dogs, stage, seed)
     if team is None:
         raise EvolevenError("followers have no net to learn with; give a dogs file or untrained")

@@ -10,12 +10,12 @@ from deap import tools
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend.dogs import AnyDogs, Dogs, dogs_from, learning_team, load_dogs
-from evoleven.deadend.evaluation import Evaluation, evaluate
-from evoleven.deadend.measures import Score
-from evoleven.deadend.offline import OfflineTraining, Training, newly_trained
-from evoleven.deadend.online import Adaptation, OnlineLearning
-from evoleven.deadend.simulator import PlayerName, Team, compile_game
+from evoleven.deadend.game.dogs import AnyDogs, Dogs, dogs_from, learning_team, load_dogs
+from evoleven.deadend.game.evaluation import ScoringSettings, evaluate
+from evoleven.deadend.game.measures import Score
+from evoleven.deadend.game.simulator import Nets, PlayerName, compile_game
+from evoleven.deadend.learn.offline import OfflineTraining, Training, newly_trained
+from evoleven.deadend.learn.online import Adaptation, OnlineLearning
 from evoleven.ga.loop import run_generations
 from evoleven.ga.progress import show_progress
 from evoleven.ga.runs import Row, RunFolder, is_run, load_run, open_run
@@ -41,7 +41,7 @@ class Learnt:
 
 
 @dataclass(frozen=True)
-class Place:
+class RunPlace:
     """Where and how a run goes on. None of it changes the result."""
 
     out: Path | None = None
@@ -76,7 +76,7 @@ class Place:
             yield workers
 
 
-def train(settings: Training, place: Place) -> Learnt:
+def train(settings: Training, place: RunPlace) -> Learnt:
     def status(row: Row) -> tuple[float, str]:
         done = row["generation"] + 1
         return done / settings.generations, f"generation {done}, fitness {row['fitness_max']:g}"
@@ -91,7 +91,7 @@ def train(settings: Training, place: Place) -> Learnt:
         return _run(algorithm, settings.player, folder, place.progress, status)
 
 
-def _starting_team(settings: Adaptation, dogs: AnyDogs | None, place: Place) -> Team:
+def _starting_team(settings: Adaptation, dogs: AnyDogs | None, place: RunPlace) -> Nets:
     """A resumed run's own dogs, or the given ones, or as in the paper some trained off-line."""
     if place.resume and place.out and (place.out / START).exists():
         team = load_dogs(place.out / START).team(settings.stage)
@@ -102,7 +102,7 @@ def _starting_team(settings: Adaptation, dogs: AnyDogs | None, place: Place) -> 
     return learning_team(dogs, settings.stage, settings.seed)
 
 
-def adapt(settings: Adaptation, dogs: AnyDogs | None, place: Place) -> Learnt:
+def adapt(settings: Adaptation, dogs: AnyDogs | None, place: RunPlace) -> Learnt:
     def status(row: Row) -> tuple[float, str]:
         words = f"{row['player']}: {row['performance']:.0f}% kills, interest {row['interest']:.2f}"
         return row["steps"] / algorithm.total_steps, words
@@ -132,7 +132,7 @@ def _run(
         logbook = run_generations(algorithm, folder, lambda row: update(*status(row)))
     stage, seed = algorithm.settings.stage, derive_seed(algorithm.settings.seed, "fresh")
     dogs = dogs_from(algorithm.team, stage)
-    fresh = Evaluation(seed=seed, stage=stage, player=player, games=FRESH_GAMES)
+    fresh = ScoringSettings(seed=seed, stage=stage, player=player, games=FRESH_GAMES)
     score = evaluate(dogs, fresh, Workers())
     if folder:
         dogs.save(folder.path / "best.json")

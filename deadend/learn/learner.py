@@ -2,12 +2,12 @@
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend.band_rule import BandRule, BandSettings
-from evoleven.deadend.dogs import Dogs, dogs_from
-from evoleven.deadend.game import Game
-from evoleven.deadend.imitation import Imitation
-from evoleven.deadend.measures import kills_in, score
-from evoleven.deadend.simulator import Simulator
+from evoleven.deadend.game.dogs import Dogs, dogs_from
+from evoleven.deadend.game.measures import kills_in, score
+from evoleven.deadend.game.simulator import ChaseSimulator
+from evoleven.deadend.game.stepping import Game
+from evoleven.deadend.learn.band_rule import BandRule, BandSettings
+from evoleven.deadend.learn.imitation import Imitation
 from evoleven.ga.settings import load_settings
 from evoleven.ga.toolbox import seeded
 
@@ -33,8 +33,8 @@ class Learner:
         given = {"stage": game.stage, "seed": game.seed, "band": band}
         self._game, self._settings = game, load_settings(BandSettings, given)
         self._imitation = Imitation()
-        self._forecaster = Simulator(game.stage, seed=derive_seed(game.seed, "forecast"))
-        rehearsal = Simulator(game.stage, seed=derive_seed(game.seed, "rehearse"))
+        self._forecaster = ChaseSimulator(game.stage, seed=derive_seed(game.seed, "forecast"))
+        rehearsal = ChaseSimulator(game.stage, seed=derive_seed(game.seed, "rehearse"))
         self._rule = BandRule(self._settings, rehearsal, game.team)
         self._steps_due = self._thoughts = 0
         self._observed = game.kills + game.wins

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from evoleven.deadend.genomes import Learning, mutate
-from evoleven.deadend.simulator import Simulator, Team
+from evoleven.deadend.game.simulator import ChaseSimulator, Nets
+from evoleven.deadend.learn.genomes import Learning, mutate
 
 
 class PaperSettings(Learning):
@@ -19,7 +19,7 @@ class PaperSettings(Learning):
 
 
 class PaperRule:
-    def __init__(self, settings: PaperSettings, simulator: Simulator, team: Team) -> None:
+    def __init__(self, settings: PaperSettings, simulator: ChaseSimulator, team: Nets) -> None:
         self.settings, self.simulator, self.team = settings, simulator, team.copy()
         self._distances = np.asarray(simulator.state.pack.distance_sum)[: len(team)]
         self._steps_in_window = 0

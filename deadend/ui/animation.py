@@ -9,11 +9,11 @@ from PIL import Image, ImageColor, ImageDraw, ImageFont
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import write_atomically
 from evoleven.base.outputs import MAKER, check_replaceable
-from evoleven.deadend import scene
-from evoleven.deadend.dogs import AnyDogs
-from evoleven.deadend.evaluation import Evaluation
-from evoleven.deadend.game import Game
-from evoleven.deadend.stage import Point
+from evoleven.deadend.game.dogs import AnyDogs
+from evoleven.deadend.game.evaluation import ScoringSettings
+from evoleven.deadend.game.stage import Point
+from evoleven.deadend.game.stepping import Game
+from evoleven.deadend.ui import scene
 
 PIXELS, CAPTION_PIXELS = 320, 22
 FRAMES_IN_A_STEP, FRAME_MS, PAUSE_MS = 4, 50, 700
@@ -31,13 +31,13 @@ def check_destination(path: Path) -> None:
     check_replaceable(path)
 
 
-def save_animation(path: Path, dogs: AnyDogs, settings: Evaluation, games: int) -> None:
+def save_animation(path: Path, dogs: AnyDogs, settings: ScoringSettings, games: int) -> None:
     check_destination(path)
     if not 1 <= games <= MAX_STEPS:
         raise EvolevenError(f"an animation has from 1 to {MAX_STEPS} games, not {games}")
     # Played before any is drawn, so that too long a film is refused at once.
     moments = list(_moments(dogs, settings, games))
-    view = scene.Scene(settings.stage, PIXELS)
+    view = scene.StagePicture(settings.stage, PIXELS)
     frames = (_frame(view, *moment) for moment in moments)
     durations = [PAUSE_MS if outcome else FRAME_MS for _, outcome, _ in moments]
     gif = io.BytesIO()
@@ -47,7 +47,7 @@ def save_animation(path: Path, dogs: AnyDogs, settings: Evaluation, games: int) 
 
 
 def _moments(
-    dogs: AnyDogs, settings: Evaluation, games: int
+    dogs: AnyDogs, settings: ScoringSettings, games: int
 ) -> Iterator[tuple[list[Point], str | None, str]]:
     game = Game(dogs, stage=settings.stage, seed=settings.seed)
     steps = 0
@@ -65,7 +65,9 @@ def _moments(
         game.restart(dogs)
 
 
-def _frame(view: scene.Scene, places: list[Point], outcome: str | None, text: str) -> Image.Image:
+def _frame(
+    view: scene.StagePicture, places: list[Point], outcome: str | None, text: str
+) -> Image.Image:
     width, height = view.size
     image = Image.new("P", (width, height + CAPTION_PIXELS))
     image.putpalette([part for colour in COLOURS for part in ImageColor.getrgb(colour)])

@@ -10,10 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from evoleven.deadend.interest import interest_parts
-from evoleven.deadend.simulator import Results
-from evoleven.deadend.stage import Stage
-from evoleven.deadend.state import KILL
+from evoleven.deadend.game.interest import interest_parts
+from evoleven.deadend.game.simulator import Endings
+from evoleven.deadend.game.stage import Stage
+from evoleven.deadend.game.state import KILL
 
 
 class Interest(NamedTuple):
@@ -50,27 +50,27 @@ class Score:
         return {**{name: getattr(self, name) for name in names}, **readings}
 
 
-def kills_in(results: Results) -> int:
+def kills_in(results: Endings) -> int:
     return int(np.count_nonzero(results["outcome"] == KILL))
 
 
-def _interest(results: Results, stage: Stage, winners_life: int, span: int) -> Interest:
+def _interest(results: Endings, stage: Stage, winners_life: int, span: int) -> Interest:
     parts = interest_parts(results, stage.block, stage.interest_exponents, winners_life, span)
     weights = stage.interest_weights
     return Interest(math.fsum(map(mul, weights, parts)) / sum(weights), *parts)
 
 
-def observed_interest(results: Results, stage: Stage) -> Interest:
+def observed_interest(results: Endings, stage: Stage) -> Interest:
     """A lifetime is a game's length, however it ended, and varies within its block's range."""
     return _interest(results, stage, 0, 0)
 
 
-def survival_interest(results: Results, stage: Stage) -> Interest:
+def survival_interest(results: Endings, stage: Stage) -> Interest:
     """A player who wins lives for the whole step limit, and the range is fixed."""
     return _interest(results, stage, stage.step_limit, stage.step_limit - stage.shortest_life)
 
 
-def score(results: Results, stage: Stage) -> Score:
+def score(results: Endings, stage: Stage) -> Score:
     """The measures of at least one game."""
     kills = kills_in(results)
     return Score(

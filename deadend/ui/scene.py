@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from evoleven.deadend.game import Game
-from evoleven.deadend.stage import Point, Stage
+from evoleven.deadend.game.stage import Point, Stage
+from evoleven.deadend.game.stepping import Game
 
 BACKGROUND, FIELD, EXIT = "#14181d", "#26303a", "#f4f7f2"
 DOG, DOG_EDGE, PLAYER, TEXT, FAINT = "#e69f00", "#14181d", "#56b4e9", "#f4f7f2", "#9aa7b3"
@@ -29,7 +29,7 @@ def between(before: list[Point], after: list[Point], share: float) -> list[Point
     return [(x + share * (u - x), y + share * (v - y)) for (x, y), (u, v) in pairs]
 
 
-class Scene:
+class StagePicture:
     """Fits a stage, whose longer side is `pixels` long, into a picture of `size`."""
 
     def __init__(self, stage: Stage, pixels: int) -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 from pydantic import Field
 
 from evoleven.base.errors import EvolevenError
-from evoleven.deadend.band_rule import BandSettings
-from evoleven.deadend.dogs import AnyDogs, DogsSource, find_dogs, load_dogs
-from evoleven.deadend.learner import EVEN_BAND
+from evoleven.deadend.game.dogs import AnyDogs, DogsSource, find_dogs, load_dogs
+from evoleven.deadend.learn.band_rule import BandSettings
+from evoleven.deadend.learn.learner import EVEN_BAND
 
 
 class PlaySettings(BandSettings):

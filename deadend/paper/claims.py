@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import stdtrit
 
-from evoleven.deadend.dogs import FOLLOWERS, UNTRAINED
-from evoleven.deadend.experiments import QUICK_GAMES
-from evoleven.deadend.findings import INTEREST, PERFORMANCE, Cell, Findings, Floats
-from evoleven.deadend.simulator import PLAYERS
+from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED
+from evoleven.deadend.game.simulator import PLAYERS
+from evoleven.deadend.paper.experiments import QUICK_GAMES
+from evoleven.deadend.paper.findings import INTEREST, PERFORMANCE, Findings, Floats, TableCell
 from evoleven.ga.report.groups import CONFIDENCE, mean_band
 
 CELLS = list(product(PLAYERS, PLAYERS))
@@ -86,7 +86,7 @@ def _offline_claims(found: Findings) -> list[Claim]:
 
 
 def _online_claims(found: Findings) -> list[Claim]:
-    def changes(after: dict[Cell, list[Floats]], measure: int = INTEREST) -> list[int]:
+    def changes(after: dict[TableCell, list[Floats]], measure: int = INTEREST) -> list[int]:
         pairs = ((after[cell], found.offline[cell]) for cell in CELLS)
         return [_sign_of_paired(_column(a, measure) - _column(b, measure)) for a, b in pairs]
 

@@ -39,7 +39,7 @@ MAX_WEIGHTS = MAX_HIDDEN * NEURON_WEIGHTS + OUTPUTS
 PerDog = Annotated[Array[np.float32], MAX_DOGS]
 
 
-class Rules(Record):
+class StageRules(Record):
     """A `Stage` in grid squares."""
 
     width: np.float32
@@ -69,7 +69,7 @@ class Rules(Record):
     cell_count: int
 
 
-class Player(Record):
+class Prey(Record):
     kind: int
     x: np.float32
     y: np.float32
@@ -94,9 +94,9 @@ class Pack(Record):
     distance_sum: PerDog
 
 
-class State(Record):
-    rules: Rules
-    player: Player
+class ChaseState(Record):
+    rules: StageRules
+    player: Prey
     pack: Pack
     steps: int
     random_state: np.uint64
@@ -104,7 +104,7 @@ class State(Record):
     odds: Annotated[Array[float], MOVES]
 
 
-class Result(Record):
+class Ending(Record):
     """A finished game. `entropy` is that of the dogs' cell visits, from 0 to 1."""
 
     outcome: int

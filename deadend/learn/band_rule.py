@@ -13,10 +13,11 @@ from typing import Any, Literal, Self
 import numpy as np
 from pydantic import field_validator
 
-from evoleven.deadend.genomes import Learning, mutate, random_genome
-from evoleven.deadend.measures import kills_in, observed_interest, survival_interest
-from evoleven.deadend.simulator import Results, Simulator, Team, joined, results_from
-from evoleven.deadend.state import NEURON_WEIGHTS, OUTPUTS, TO_X, TO_Y
+from evoleven.deadend.game.dogs import random_genome
+from evoleven.deadend.game.measures import kills_in, observed_interest, survival_interest
+from evoleven.deadend.game.simulator import ChaseSimulator, Endings, Nets, joined, results_from
+from evoleven.deadend.game.state import NEURON_WEIGHTS, OUTPUTS, TO_X, TO_Y
+from evoleven.deadend.learn.genomes import Learning, mutate
 
 # A mutant is judged after each of these numbers of games.
 RACE = (5, 10, 25, 50, 100)
@@ -52,8 +53,8 @@ class BandSettings(Learning):
 
 @dataclass
 class Contender:
-    team: Team
-    results: Results = field(default_factory=results_from)
+    team: Nets
+    results: Endings = field(default_factory=results_from)
     # As of the end of its last turn.
     interest: float = 0.0
     kill_rate: float = 0.0
@@ -68,7 +69,7 @@ class Contender:
 
 
 class BandRule:
-    def __init__(self, settings: BandSettings, simulator: Simulator, team: Team) -> None:
+    def __init__(self, settings: BandSettings, simulator: ChaseSimulator, team: Nets) -> None:
         self.settings, self.simulator = settings, simulator
         self.champion = Contender(team.copy())
         # None during the champion's turn.
@@ -78,7 +79,7 @@ class BandRule:
         self.kill_bias = 0.0
 
     @property
-    def team(self) -> Team:
+    def team(self) -> Nets:
         return self.champion.team
 
     def learn(self, steps: int) -> int:
@@ -139,7 +140,7 @@ class BandRule:
         self._games_due = state["due"]
 
 
-def vary(team: Team, limit: float) -> Team:
+def vary(team: Nets, limit: float) -> Nets:
     """A copy in which some of the dogs, more often few than many, have undergone one change."""
     mutant = team.copy()
     count, length = team.shape

@@ -8,11 +8,11 @@ import os
 from pathlib import Path
 
 from evoleven.base.errors import EvolevenError
-from evoleven.deadend import scene
-from evoleven.deadend.dogs import load_dogs
-from evoleven.deadend.game import Game
-from evoleven.deadend.learner import Learner
-from evoleven.deadend.saved_game import PlaySettings
+from evoleven.deadend.game.dogs import load_dogs
+from evoleven.deadend.game.stepping import Game
+from evoleven.deadend.learn.learner import Learner
+from evoleven.deadend.ui import scene
+from evoleven.deadend.ui.saved_game import PlaySettings
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 try:
@@ -39,7 +39,7 @@ class Window:
         self._before = scene.positions(game)
         self._since_step = 0.0
         self._score = game.score
-        self._scene = scene.Scene(game.stage, PIXELS)
+        self._scene = scene.StagePicture(game.stage, PIXELS)
         self._screen = _open_screen((self._scene.size[0] + PANEL_PIXELS, PIXELS + 2 * scene.MARGIN))
         self._fonts = {size: pygame.font.Font(None, size) for size in (22, 28, 48)}
 

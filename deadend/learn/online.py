@@ -5,12 +5,12 @@ from typing import Any, Literal, Self
 from pydantic import Field, field_validator, model_validator
 
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend.band_rule import BandRule, BandSettings
-from evoleven.deadend.dogs import dogs_from
-from evoleven.deadend.evaluation import Evaluation, evaluate
-from evoleven.deadend.genomes import Learning
-from evoleven.deadend.paper_rule import PaperRule, PaperSettings
-from evoleven.deadend.simulator import PlayerName, Simulator, Team
+from evoleven.deadend.game.dogs import dogs_from
+from evoleven.deadend.game.evaluation import ScoringSettings, evaluate
+from evoleven.deadend.game.simulator import ChaseSimulator, Nets, PlayerName
+from evoleven.deadend.learn.band_rule import BandRule, BandSettings
+from evoleven.deadend.learn.genomes import Learning
+from evoleven.deadend.learn.paper_rule import PaperRule, PaperSettings
 from evoleven.ga.runs import Row
 from evoleven.ga.toolbox import seeded
 from evoleven.ga.workers import Workers
@@ -46,15 +46,15 @@ class OnlineLearning:
     the team as it came.
     """
 
-    def __init__(self, settings: Adaptation, team: Team, workers: Workers) -> None:
+    def __init__(self, settings: Adaptation, team: Nets, workers: Workers) -> None:
         self.settings, self.workers = settings, workers
-        self.simulator = Simulator(settings.stage, seed=derive_seed(settings.seed, "play"))
+        self.simulator = ChaseSimulator(settings.stage, seed=derive_seed(settings.seed, "play"))
         rule = PaperRule if settings.rule == "paper" else BandRule
         self.rule = rule(settings, self.simulator, team)
         self.steps = self.games = 0
 
     @property
-    def team(self) -> Team:
+    def team(self) -> Nets:
         return self.rule.team
 
     @property
@@ -70,7 +70,7 @@ class OnlineLearning:
         with seeded(settings.seed, "adapt", generation):
             self.games += self.rule.learn(steps)
         self.steps += steps
-        measuring = Evaluation(
+        measuring = ScoringSettings(
             seed=derive_seed(settings.seed, "measure", generation),
             stage=settings.stage,
             player=player,

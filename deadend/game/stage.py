@@ -7,14 +7,14 @@ from typing import Annotated, Self
 from pydantic import ConfigDict, Field, model_validator
 
 from evoleven.base.records import new
-from evoleven.deadend.state import (
+from evoleven.deadend.game.state import (
     MAX_CELLS,
     MAX_DOGS,
     MAX_HIDDEN,
     MAX_SQUARES,
     NEURON_WEIGHTS,
     OUTPUTS,
-    Rules,
+    StageRules,
 )
 from evoleven.ga.settings import RunSettings
 
@@ -147,11 +147,11 @@ class Stage(RunSettings):
 
 
 @lru_cache(maxsize=64)
-def rules_of(stage: Stage) -> Rules:
+def rules_of(stage: Stage) -> StageRules:
     squares = stage.squares
     columns, rows = stage.cells()
     rules = new(
-        Rules,
+        StageRules,
         width=squares(stage.width),
         height=squares(stage.height),
         square_cm=stage.grid,

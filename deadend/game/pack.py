@@ -6,8 +6,8 @@ The innermost loop is always over dogs, in float32 and without branches, so that
 import numpy as np
 
 from evoleven.base.jit import inlined
-from evoleven.deadend.players import within
-from evoleven.deadend.state import (
+from evoleven.deadend.game.players import within
+from evoleven.deadend.game.state import (
     BIAS,
     FROM_DOG_X,
     FROM_DOG_Y,
@@ -19,7 +19,7 @@ from evoleven.deadend.state import (
     NEURON_WEIGHTS,
     TO_X,
     TO_Y,
-    State,
+    ChaseState,
 )
 
 ZERO = np.float32(0)
@@ -40,13 +40,13 @@ def tanh(value: np.float32) -> np.float32:
 
 
 @inlined
-def _weight(state: State, index: int, dog: int) -> np.float32:
+def _weight(state: ChaseState, index: int, dog: int) -> np.float32:
     # An unsigned index spares the test for a negative one, which would stop vectorisation.
     return state.pack.weights[np.uint64(index * MAX_DOGS + dog)]  # type: ignore[call-overload]
 
 
 @inlined
-def _find_neighbours(state: State) -> None:
+def _find_neighbours(state: ChaseState) -> None:
     """Ranks by squared distance and then index, in one number, so that `min` does it all."""
     pack, count = state.pack, state.rules.dog_count
     for dog in range(count):
@@ -64,7 +64,7 @@ def _find_neighbours(state: State) -> None:
 
 
 @inlined
-def _run_networks(state: State) -> None:
+def _run_networks(state: ChaseState) -> None:
     """Leaves each dog's two outputs, before their tanh, in `urge_x` and `urge_y`."""
     rules, pack, count = state.rules, state.pack, state.rules.dog_count
     player_x, player_y, exit_x, exit_y = state.player.x, state.player.y, rules.exit_x, rules.height
@@ -90,7 +90,7 @@ def _run_networks(state: State) -> None:
 
 
 @inlined
-def _choose_by_network(state: State) -> None:
+def _choose_by_network(state: ChaseState) -> None:
     _find_neighbours(state)
     _run_networks(state)
     pack, speed, diagonal = state.pack, state.rules.dog_speed, state.rules.diagonal_dogs
@@ -103,7 +103,7 @@ def _choose_by_network(state: State) -> None:
 
 
 @inlined
-def _choose_by_following(state: State) -> None:
+def _choose_by_following(state: ChaseState) -> None:
     pack, speed = state.pack, state.rules.follower_speed
     for dog in range(state.rules.dog_count):
         dx, dy = state.player.x - pack.x[dog], state.player.y - pack.y[dog]
@@ -113,7 +113,7 @@ def _choose_by_following(state: State) -> None:
 
 
 @inlined
-def _cancel_blocked_moves(state: State) -> None:
+def _cancel_blocked_moves(state: ChaseState) -> None:
     """In the dogs' order, drops each move that would end on top of another dog."""
     pack, side = state.pack, 2 * state.rules.dog_radius
     for dog in range(state.rules.dog_count):
@@ -127,7 +127,7 @@ def _cancel_blocked_moves(state: State) -> None:
 
 
 @inlined
-def move_dogs(state: State) -> None:
+def move_dogs(state: ChaseState) -> None:
     """Moves every dog, leaving in `move_x` and `move_y` how far it really went."""
     rules, pack = state.rules, state.pack
     if pack.followers:

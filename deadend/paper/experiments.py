@@ -11,15 +11,15 @@ import numpy as np
 from pydantic import Field
 
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
-from evoleven.deadend.evaluation import trial
-from evoleven.deadend.findings import Course, Findings, Floats
-from evoleven.deadend.game import Game
-from evoleven.deadend.genomes import Learning
-from evoleven.deadend.offline import newly_trained
-from evoleven.deadend.online import Adaptation, OnlineLearning
-from evoleven.deadend.simulator import PLAYERS, Team
-from evoleven.deadend.stage import Stage
+from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
+from evoleven.deadend.game.evaluation import trial
+from evoleven.deadend.game.simulator import PLAYERS, Nets
+from evoleven.deadend.game.stage import Stage
+from evoleven.deadend.game.stepping import Game
+from evoleven.deadend.learn.genomes import Learning
+from evoleven.deadend.learn.offline import newly_trained
+from evoleven.deadend.learn.online import Adaptation, OnlineLearning
+from evoleven.deadend.paper.findings import Course, Findings, Floats
 from evoleven.ga.loop import run_generations
 from evoleven.ga.progress import Update
 from evoleven.ga.settings import RunSettings
@@ -41,12 +41,12 @@ class Reproduction(RunSettings):
     steps: int = Field(default=125_000, ge=1, le=10_000_000)
 
 
-def _trial(settings: Reproduction, team: Team | None, player: str, *identity: int | str) -> Floats:
+def _trial(settings: Reproduction, team: Nets | None, player: str, *identity: int | str) -> Floats:
     score = trial(team, settings.stage, player, derive_seed(settings.seed, player, *identity))
     return np.array([score.performance, score.interest, score.survival.value])
 
 
-def _habit(team: Team, stage: Stage, seed: int) -> str:
+def _habit(team: Nets, stage: Stage, seed: int) -> str:
     """Judged against the random player, who unlike the others does not lead dogs to the exit."""
     game = Game(dogs_from(team, stage), stage=stage, seed=seed)
     near = NEAR_SHARE_OF_STAGE * max(stage.width, stage.height)
@@ -61,10 +61,10 @@ def _habit(team: Team, stage: Stage, seed: int) -> str:
     return "mix" if hunts and guards else "hunt" if hunts else "guard" if guards else "neither"
 
 
-def _adapt(settings: Reproduction, team: Team, player: str, seed: int) -> Course:
+def _adapt(settings: Reproduction, team: Nets, player: str, seed: int) -> Course:
     given = {"seed": seed, "stage": settings.stage, "steps": settings.steps, "players": player}
     learning = OnlineLearning(Adaptation.model_validate(given | {"rule": "paper"}), team, Workers())
-    teams: list[Team] = []
+    teams: list[Nets] = []
     logbook = run_generations(learning, None, lambda _: teams.append(learning.team.copy()))
     games, interest = np.array(logbook.select("games", "interest"), float)
     return Course(games, interest, teams)

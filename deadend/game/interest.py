@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from evoleven.base.jit import entry_point, kernel
-from evoleven.deadend.state import KILL
+from evoleven.deadend.game.state import KILL
 
 
 @kernel

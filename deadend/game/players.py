@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from evoleven.base.jit import inlined, kernel
-from evoleven.deadend.state import (
+from evoleven.deadend.game.state import (
     COST_BASED,
     DOWN,
     EXIT_ACHIEVING,
@@ -16,7 +16,7 @@ from evoleven.deadend.state import (
     STAY,
     TRAITS,
     UP,
-    State,
+    ChaseState,
 )
 
 # Closer than about a dog's length, a person sees no more danger in being closer still.
@@ -24,7 +24,7 @@ IMITATION_SOFTENING_CM = 1.0
 
 
 @inlined
-def uniform(state: State) -> float:
+def uniform(state: ChaseState) -> float:
     """The next number in [0, 1) from the game's own SplitMix64 generator."""
     state.random_state += np.uint64(0x9E3779B97F4A7C15)
     bits = state.random_state
@@ -39,7 +39,7 @@ def within(position: np.float32, radius: np.float32, side: np.float32) -> np.flo
 
 
 @inlined
-def destination(state: State, move: int) -> tuple[np.float32, np.float32]:
+def destination(state: ChaseState, move: int) -> tuple[np.float32, np.float32]:
     rules, player = state.rules, state.player
     x = player.x + rules.player_speed * np.float32(int(move == RIGHT) - int(move == LEFT))
     y = player.y + rules.player_speed * np.float32(int(move == UP) - int(move == DOWN))
@@ -47,13 +47,13 @@ def destination(state: State, move: int) -> tuple[np.float32, np.float32]:
 
 
 @inlined
-def _exit_distance_cm(state: State, x: np.float32, y: np.float32) -> float:
+def _exit_distance_cm(state: ChaseState, x: np.float32, y: np.float32) -> float:
     dx, dy = float(state.rules.exit_x - x), float(state.rules.height - y)
     return math.sqrt(dx * dx + dy * dy) * state.rules.square_cm
 
 
 @inlined
-def _danger(state: State, x: np.float32, y: np.float32, softening_cm: float) -> float:
+def _danger(state: ChaseState, x: np.float32, y: np.float32, softening_cm: float) -> float:
     """The dogs' part of the potential field."""
     total = 0.0
     for dog in range(state.rules.dog_count):
@@ -63,7 +63,7 @@ def _danger(state: State, x: np.float32, y: np.float32, softening_cm: float) -> 
 
 
 @inlined
-def _towards_exit(state: State) -> int:
+def _towards_exit(state: ChaseState) -> int:
     dx, dy = state.rules.exit_x - state.player.x, state.rules.height - state.player.y
     if abs(dx) > abs(dy):
         return RIGHT if dx > 0 else LEFT
@@ -71,7 +71,7 @@ def _towards_exit(state: State) -> int:
 
 
 @kernel
-def _cheapest_move(state: State) -> int:
+def _cheapest_move(state: ChaseState) -> int:
     best, least = RIGHT, 0.0
     for move in range(STAY):
         x, y = destination(state, move)
@@ -83,7 +83,7 @@ def _cheapest_move(state: State) -> int:
 
 
 @kernel
-def describe_move(state: State, move: int) -> tuple[float, float, float, float]:
+def describe_move(state: ChaseState, move: int) -> tuple[float, float, float, float]:
     """A move's traits: distance left to the exit, danger, going on as before, standing still."""
     x, y = destination(state, move)
     return (
@@ -95,7 +95,7 @@ def describe_move(state: State, move: int) -> tuple[float, float, float, float]:
 
 
 @kernel
-def _imitated_move(state: State) -> int:
+def _imitated_move(state: ChaseState) -> int:
     """Draws a move with odds of exp(tastes . traits)."""
     odds = state.odds
     highest = 0.0
@@ -118,7 +118,7 @@ def _imitated_move(state: State) -> int:
 
 
 @inlined
-def computer_move(state: State) -> int:
+def computer_move(state: ChaseState) -> int:
     kind = state.player.kind
     if kind == RANDOM_MOVING:
         return int(uniform(state) * STAY)

@@ -8,10 +8,10 @@ from deap import base, tools
 from pydantic import Field
 
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend.dogs import Dogs, dogs_from
-from evoleven.deadend.genomes import Learning, mutate, random_genome
-from evoleven.deadend.simulator import PlayerName, Simulator, Team
-from evoleven.deadend.state import ESCAPE, KILL, TIME_UP
+from evoleven.deadend.game.dogs import Dogs, dogs_from, random_genome
+from evoleven.deadend.game.simulator import ChaseSimulator, Nets, PlayerName
+from evoleven.deadend.game.state import ESCAPE, KILL, TIME_UP
+from evoleven.deadend.learn.genomes import Learning, mutate
 from evoleven.ga.loop import run_generations
 from evoleven.ga.runs import Row
 from evoleven.ga.toolbox import Individual, fitness_summary, seeded
@@ -28,8 +28,8 @@ class Training(Learning):
     win_penalty: float = Field(default=1, ge=0, le=1e6)
 
 
-def _fitness(settings: Training, genomes: Team, seeds: list[int]) -> list[float]:
-    simulator = Simulator(settings.stage, settings.player)
+def _fitness(settings: Training, genomes: Nets, seeds: list[int]) -> list[float]:
+    simulator = ChaseSimulator(settings.stage, settings.player)
     counts = simulator.count_outcomes(genomes, seeds, settings.evaluation_steps)
     wins = counts[:, ESCAPE] + counts[:, TIME_UP]
     return (settings.kill_reward * counts[:, KILL] - settings.win_penalty * wins).tolist()
@@ -66,7 +66,7 @@ class OfflineTraining:
         return parents + [toolbox.mutate(clone)[0] for clone in clones]
 
     def _evaluate(self, generation: int) -> None:
-        genomes: Team = np.array(self.population)
+        genomes: Nets = np.array(self.population)
         seeds = [derive_seed(self.settings.seed, generation, i) for i in range(len(genomes))]
         size = -(-len(genomes) // self.workers.count)
         shares = [slice(start, start + size) for start in range(0, len(genomes), size)]
@@ -83,7 +83,7 @@ class OfflineTraining:
         return generation >= self.settings.generations
 
     @property
-    def team(self) -> Team:
+    def team(self) -> Nets:
         """The fittest genome of the last generation."""
         return np.array(tools.selBest(self.population, 1))
 

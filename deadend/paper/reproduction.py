@@ -10,12 +10,12 @@ from matplotlib.figure import Figure
 
 from evoleven.base.files import write_atomically
 from evoleven.base.outputs import table_as_text
-from evoleven.deadend.claims import CELLS, judge_claims
-from evoleven.deadend.dogs import FOLLOWERS, UNTRAINED
-from evoleven.deadend.experiments import Reproduction, run_experiments
-from evoleven.deadend.findings import Cell, Findings, Floats
-from evoleven.deadend.runs import REPRODUCTION, Place
-from evoleven.deadend.simulator import PLAYERS
+from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED
+from evoleven.deadend.game.simulator import PLAYERS
+from evoleven.deadend.learn.runs import REPRODUCTION, RunPlace
+from evoleven.deadend.paper.claims import CELLS, judge_claims
+from evoleven.deadend.paper.experiments import Reproduction, run_experiments
+from evoleven.deadend.paper.findings import Findings, Floats, TableCell
 from evoleven.ga.progress import show_progress
 from evoleven.ga.report.figures import COLOURS, add_legend, draw_band, new_figure
 from evoleven.ga.report.groups import mean_band
@@ -56,7 +56,7 @@ def _name(dogs: str) -> str:
     return f"OLT/{dogs.upper()}" if dogs in PLAYERS else dogs.capitalize()
 
 
-def _printed(table: PaperTable, cell: Cell) -> tuple[float, float]:
+def _printed(table: PaperTable, cell: TableCell) -> tuple[float, float]:
     return table[cell[0]][list(PLAYERS).index(cell[1])]
 
 
@@ -67,7 +67,7 @@ def _intervals(sample: Sequence[Floats]) -> list[str]:
     return [f"{mean:.{digits}f} ± {margin:.{digits}f}" for mean, margin, digits in figures]
 
 
-def _table(printed: PaperTable, samples: dict[Cell, list[Floats]]) -> list[list[str]]:
+def _table(printed: PaperTable, samples: dict[TableCell, list[Floats]]) -> list[list[str]]:
     rows = [["Dogs", "Player", "Paper's P", "P", "Paper's I", "I", "Survival I"]]
     for cell in ((dogs, player) for dogs in printed for player in PLAYERS):
         (paper_p, paper_i), (p, i, survival) = _printed(printed, cell), _intervals(samples[cell])
@@ -118,7 +118,9 @@ def _sections(found: Findings) -> list[Section]:
     ]
 
 
-def _plain(samples: dict[Cell, list[Floats]], printed: PaperTable | None) -> list[dict[str, Any]]:
+def _plain(
+    samples: dict[TableCell, list[Floats]], printed: PaperTable | None
+) -> list[dict[str, Any]]:
     rows = []
     for cell, sample in samples.items():
         row: dict[str, Any] = {"dogs": _name(cell[0]), "player": cell[1]}
@@ -131,7 +133,7 @@ def _plain(samples: dict[Cell, list[Floats]], printed: PaperTable | None) -> lis
     return rows
 
 
-def reproduce(settings: Reproduction, place: Place) -> dict[str, Any]:
+def reproduce(settings: Reproduction, place: RunPlace) -> dict[str, Any]:
     """The tables and verdicts as plain data, and as `text`. A folder also gets them as a page."""
     with (
         place.open_workers(True) as workers,

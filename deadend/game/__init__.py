@@ -1,0 +1,1 @@
+"""The game: its stages, the compiled engine, the players, the dogs and the measures."""

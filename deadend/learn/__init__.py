@@ -1,0 +1,1 @@
+"""How dogs learn: off-line to kill, and on-line to suit their player."""

@@ -1,0 +1,1 @@
+"""The experiments of Yannakakis and Hallam (2004), and verdicts on its claims."""

@@ -1,0 +1,1 @@
+"""What people look at: the window, animations and the report on a run."""
