@@ -1,5 +1,6 @@
 """A team as a folder with the `start` and `kill` scripts that match runners expect."""
 
+import os
 import shlex
 import sys
 from pathlib import Path
@@ -70,5 +71,5 @@ def export_team(team: Team, folder: Path) -> None:
         options += f' --module "$here"/{shlex.quote(copy.as_posix())}'
     start = _START.format(python=shlex.quote(sys.executable), modules=options)
     for name, text in (("start", start), ("kill", _KILL)):
-        write_atomically(folder / name, text)
+        write_atomically(folder / name, os.fsencode(text))
         (folder / name).chmod(0o755)

@@ -65,12 +65,17 @@ def validated(model: type[Model], data: object, source: object) -> Model:
         raise EvolevenError(": ".join(filter(None, [str(source), place, cause]))) from None
 
 
+def as_bytes(content: str | bytes) -> bytes:
+    """Half an emoji, or a byte of a file's name that is not UTF-8, becomes its escape in JSON."""
+    return content.encode(errors="backslashreplace") if isinstance(content, str) else content
+
+
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Replace `path` in one step: a crash or a full disk leaves the old file as it was."""
     draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
     try:
         with draft.open("wb") as file:
-            file.write(content.encode() if isinstance(content, str) else content)
+            file.write(as_bytes(content))
             file.flush()
             os.fsync(file.fileno())
         draft.replace(path)

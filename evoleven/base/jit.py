@@ -5,24 +5,21 @@ miss one to its callees', so each is filed under a digest of every source that i
 """
 
 import inspect
-import os
 import re
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from hashlib import sha256
+from importlib import import_module
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core import event
-from numba.core.caching import CompileResultCacheImpl, FunctionCache, UserWideCacheLocator
-from numba.core.runtime import rtsys
 from numba.extending import register_jitable
-from platformdirs import user_cache_path
 
-from evoleven.base.errors import EvolevenError
-from evoleven.base.linking import INLINED_COMPILER, KERNEL_COMPILER, PROGRAM_COMPILER
+from evoleven.base.code_cache import CodeCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -32,31 +29,40 @@ _IMPORT = re.compile(
 
 # Neither flag reorders or fuses arithmetic, so a seed gives the same result on every processor.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"nnan", "nsz"}}
-_KERNEL_OPTIONS = {**_OPTIONS, "_nrt": False, "no_cfunc_wrapper": True}
+
+CHECKED_NUMBA = {(0, 68)}  # linking.py could crash the process with any other
+_LINKING = Path(__file__).with_name("linking.py")
+
+
+def _linking_options() -> dict[str, dict[str, Any]]:
+    """By decorator. Without them Numba compiles in its own way, which takes longer."""
+    if numba.version_info.short in CHECKED_NUMBA:
+        with suppress(ImportError):
+            return import_module("evoleven.base.linking").OPTIONS
+    return {"kernel": {}, "inlined": {}, "entry_point": {}}
+
+
+_OPTIONS_OF = {name: _OPTIONS | more for name, more in _linking_options().items()}
 
 _entry_points: set[Any] = set()
 
 
 def kernel(function: Function) -> Function:
     """Compiled when compiled code calls it, and plain Python otherwise. It cannot allocate."""
-    return register_jitable(pipeline_class=KERNEL_COMPILER, **_KERNEL_OPTIONS)(function)
+    return register_jitable(**_OPTIONS_OF["kernel"])(function)
 
 
 def inlined(function: Function) -> Function:
     """A kernel so hot that the cost of calling it would show."""
-    return register_jitable(pipeline_class=INLINED_COMPILER, **_KERNEL_OPTIONS)(function)
+    return register_jitable(**_OPTIONS_OF["inlined"])(function)
 
 
 def entry_point(function: Function) -> Function:
     """A function that Python calls: compiled at its first call, then loaded from the cache."""
-    dispatcher = numba.njit(nogil=True, pipeline_class=PROGRAM_COMPILER, **_OPTIONS)(function)
-    dispatcher._cache = _DigestCache(function)
+    dispatcher = numba.njit(nogil=True, **_OPTIONS_OF["entry_point"])(function)
+    dispatcher._cache = CodeCache(function, digest_of_sources(Path(inspect.getfile(function))))
     _entry_points.add(dispatcher)
     return dispatcher
-
-
-def cache_folder() -> Path:
-    return Path(os.environ.get("EVOLEVEN_CACHE") or user_cache_path("evoleven"))
 
 
 @cache
@@ -73,44 +79,13 @@ def _read_source(path: Path) -> tuple[str, list[Path]]:
 
 def digest_of_sources(path: Path) -> str:
     texts: dict[Path, str] = {}
-    waiting = [path]
+    waiting = [path, _LINKING]
     while waiting:
         source = waiting.pop()
         if source not in texts:
             texts[source], imported = _read_source(source)
             waiting += imported
     return sha256("\0".join(sorted(texts.values())).encode()).hexdigest()[:24]
-
-
-class _DigestLocator(UserWideCacheLocator):
-    def __init__(self, function: Callable[..., Any], source: str) -> None:
-        super().__init__(function, source)
-        self._digest = digest_of_sources(Path(inspect.getfile(function)))
-
-    def get_cache_path(self) -> str:
-        return str(cache_folder() / self._digest)
-
-    def get_source_stamp(self) -> str:
-        return self._digest
-
-    def ensure_cache_path(self) -> None:
-        try:
-            super().ensure_cache_path()
-        except OSError as error:
-            raise EvolevenError(
-                f"cannot keep compiled code in {cache_folder()}: {error.strerror}; "
-                "set EVOLEVEN_CACHE to a folder that you can write to"
-            ) from None
-
-
-class _DigestCache(FunctionCache):
-    class _impl_class(CompileResultCacheImpl):
-        _locator_classes = (_DigestLocator,)
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        # Numba would first import all that it needs to compile, which doubles start-up.
-        rtsys.initialize(context)
-        return self._load_overload(signature, context)
 
 
 class _CompileNotice(event.Listener):

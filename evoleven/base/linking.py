@@ -1,16 +1,20 @@
 """Whole-program compilation: kernels are optimised once, inside the entry point that calls them.
 
 Left alone, Numba optimises every function and generates its machine code again for each caller
-up the chain, which takes several times as long. This leans on Numba's internals, and is why
-pyproject.toml names one minor version.
+up the chain, which takes several times as long. This leans on Numba's internals, so it is tried
+on a small program first, and if that fails Numba is left alone.
 """
 
+from collections.abc import Callable
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
+import numba
 from llvmlite.binding import Linkage
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.extending import register_jitable
 
 
 class _KernelLibrary(JITCodeLibrary):
@@ -70,16 +74,35 @@ class _ProgramLibrary(JITCodeLibrary):
         super()._optimize_final_module()
 
 
-def _compiler_with(kind: type) -> type:
+def _compiler_with(kind: type, wanted: Callable[[], bool]) -> type:
     class CompilerWithLibrary(Compiler):
         def compile_extra(self, function: Any) -> Any:
-            self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
-            self.state.library.enable_object_caching()
+            if wanted():
+                self.state.library = kind(self.state.targetctx.codegen(), function.__qualname__)
+                self.state.library.enable_object_caching()
             return super().compile_extra(function)
 
     return CompilerWithLibrary
 
 
-KERNEL_COMPILER = _compiler_with(_KernelLibrary)
-INLINED_COMPILER = _compiler_with(_InlinedLibrary)
-PROGRAM_COMPILER = _compiler_with(_ProgramLibrary)
+def _options(wanted: Callable[[], bool]) -> dict[str, dict[str, Any]]:
+    bare = {"_nrt": False, "no_cfunc_wrapper": True}
+    return {
+        "kernel": {"pipeline_class": _compiler_with(_KernelLibrary, wanted), **bare},
+        "inlined": {"pipeline_class": _compiler_with(_InlinedLibrary, wanted), **bare},
+        "entry_point": {"pipeline_class": _compiler_with(_ProgramLibrary, wanted)},
+    }
+
+
+@cache
+def _works() -> bool:
+    options = _options(lambda: True)
+    double = register_jitable(**options["inlined"])(lambda x: 2 * x)
+    odd = register_jitable(**options["kernel"])(lambda x: double(x) + 1)
+    try:
+        return numba.njit(**options["entry_point"])(lambda x: odd(x))(3) == 7
+    except Exception:
+        return False
+
+
+OPTIONS = _options(_works)

@@ -35,9 +35,10 @@ def project(tmp_path):
     return tmp_path
 
 
-def run(project, cache="cache"):
+def run(project, cache="cache", first=""):
+    script = f"{first}\nfrom evoleven.agent.entry import run; print(run(1))"
     return subprocess.run(
-        [sys.executable, "-B", "-c", "from evoleven.agent.entry import run; print(run(1))"],
+        [sys.executable, "-B", "-c", script],
         env={**os.environ, "PYTHONPATH": str(project), "EVOLEVEN_CACHE": str(project / cache)},
         cwd=project,
         capture_output=True,
@@ -63,4 +64,38 @@ def test_compiled_code_is_reused_until_anything_that_it_imports_changes(project)
 
 def test_a_cache_that_cannot_be_written_is_explained(project):
     (project / "file").write_text("")
-    assert "set EVOLEVEN_CACHE" in run(project, cache="file/cache").stderr
+    done = run(project, cache="file/cache")
+    assert done.stdout == "20\n" and "set EVOLEVEN_CACHE" in done.stderr
+
+
+# Permissions do not bind root, so this stands for a read-only disk.
+READ_ONLY = """
+import os, sys
+def refuse(event, arguments):
+    if event == "os.mkdir" or (event == "open" and arguments[2] & (os.O_WRONLY | os.O_RDWR)):
+        raise OSError(30, "Read-only file system")
+sys.addaudithook(refuse)
+"""
+
+
+def test_damaged_code_is_compiled_again_and_then_needs_no_writing(project):
+    run(project)
+    for file in (project / "cache").glob("*/*"):
+        content = bytearray(file.read_bytes())
+        content[len(content) // 4] ^= 0xFF
+        file.write_bytes(content)
+    mended = run(project)
+    assert (mended.stdout, "Compiling" in mended.stderr) == ("20\n", True)
+    again = run(project, first=READ_ONLY)
+    assert (again.stdout, again.stderr) == ("20\n", "")
+
+
+@pytest.mark.parametrize(
+    ("file", "name"),
+    [("linking.py", "_linking_libraries"), ("linking.py", "core.codegen"), ("*.py", "_reduce")],
+)
+def test_numba_may_lack_an_internal_name(project, file, name):
+    sources = [each for each in (project / "evoleven/base").glob(file) if name in each.read_text()]
+    for source in sources:
+        source.write_text(source.read_text().replace(name, f"{name}_gone"))
+    assert sources and run(project).stdout == "20\n"

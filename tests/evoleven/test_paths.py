@@ -1,6 +1,6 @@
 import evoleven
 from evoleven import deadend
-from evoleven.base.jit import cache_folder
+from evoleven.base.code_cache import cache_folder
 
 
 def test_a_tilde_is_the_home_folder(tmp_path, monkeypatch):
