@@ -3,17 +3,14 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from math import sqrt
-from statistics import fmean, stdev
+from statistics import fmean
 from typing import Any, Self
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
 
 from evoleven.arena.job import MatchResult, Outcome, SideStats, VoidMatch
 from evoleven.base.errors import EvolevenError
-
-UPPER_QUANTILE = 0.975
+from evoleven.base.intervals import mean_band, share_band
 
 Interval = tuple[float, float]
 
@@ -27,15 +24,15 @@ class WinRecord:
     goals_for: int
     goals_against: int
     win_rate: float
-    win_rate_interval: Interval  # Wilson's
     goal_difference: float  # a game
-    goal_difference_interval: Interval | None  # Student's; one game gives none
+    goal_difference_interval: Interval | None  # one game gives none
 
     @classmethod
     def of(cls, results: Iterable[MatchResult]) -> Self:
         scores = [(result.team.goals, result.opponent.goals) for result in results]
         margins = [ours - theirs for ours, theirs in scores]
         wins, games = sum(margin > 0 for margin in margins), len(scores)
+        band = mean_band(margins, step=1) if games > 1 else None
         return cls(
             games=games,
             wins=wins,
@@ -44,13 +41,16 @@ class WinRecord:
             goals_for=sum(ours for ours, _ in scores),
             goals_against=sum(theirs for _, theirs in scores),
             win_rate=wins / games,
-            win_rate_interval=_wilson_interval(wins, games),
             goal_difference=fmean(margins),
-            goal_difference_interval=_mean_interval(margins) if games > 1 else None,
+            goal_difference_interval=(float(band.low), float(band.high)) if band else None,
         )
 
+    @property
+    def win_rate_interval(self) -> Interval:
+        return share_band(self.wins, self.games)[1:]
+
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return asdict(self) | {"win_rate_interval": self.win_rate_interval}
 
     def __str__(self) -> str:
         text = (
@@ -113,15 +113,3 @@ class Series:
         if log := self.results[0].log:
             lines.append(f"watch a game with: evoleven replay {shlex.quote(str(log))}")
         return "\n".join(lines)
-
-
-def _wilson_interval(successes: int, trials: int) -> Interval:
-    z = float(ndtri(UPPER_QUANTILE))
-    centre = (successes + z * z / 2) / (trials + z * z)
-    half = z * sqrt(successes * (trials - successes) / trials + z * z / 4) / (trials + z * z)
-    return max(0.0, centre - half), min(1.0, centre + half)
-
-
-def _mean_interval(values: list[int]) -> Interval:
-    half = float(stdtrit(len(values) - 1, UPPER_QUANTILE)) * stdev(values) / sqrt(len(values))
-    return fmean(values) - half, fmean(values) + half

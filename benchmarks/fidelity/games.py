@@ -6,13 +6,11 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-import numpy as np
-from scipy import stats
-
 import evoleven
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, ServerName
 from evoleven.arena.play import play_job
 from evoleven.base.files import write_atomically
+from evoleven.base.intervals import mean_band
 
 SERVERS: dict[str, ServerName] = {"rcssserver": "rcssserver", "serve": "embedded"}
 JUDGED = ("goals", "passes", "shots", "restarts")
@@ -45,8 +43,7 @@ def _totals(folder: Path) -> dict[str, list[int]]:
 
 
 def _interval(values: list[int]) -> tuple[float, float, float]:
-    half = stats.sem(values) * stats.t.ppf(0.95, len(values) - 1)
-    return np.mean(values), np.mean(values) - half, np.mean(values) + half
+    return mean_band(values, confidence=0.9)
 
 
 def report(folder: Path, count: int) -> Iterator[tuple[str, bool]]:

@@ -9,13 +9,12 @@ from itertools import product
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import stdtrit
 
+from evoleven.base.intervals import difference_band, mean_band
 from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED
 from evoleven.deadend.game.simulator import PLAYERS
 from evoleven.deadend.paper.experiments import QUICK_GAMES
 from evoleven.deadend.paper.findings import INTEREST, PERFORMANCE, Findings, Floats, TableCell
-from evoleven.ga.report.groups import CONFIDENCE, mean_band
 
 CELLS = list(product(PLAYERS, PLAYERS))
 HELD, IN_PART, NOT_HELD = "held", "held in part", "did not hold"
@@ -34,17 +33,8 @@ def _sign_of_paired(differences: Floats) -> int:
 
 
 def _sign_of_unpaired(first: Floats, second: Floats) -> int:
-    """By Welch's interval."""
-    samples = first, second
-    variances = [sample.var(ddof=1) / len(sample) for sample in samples]
-    margin = 0.0
-    if total := sum(variances):
-        freedom = total**2 / sum(
-            v**2 / (len(s) - 1) for v, s in zip(variances, samples, strict=True)
-        )
-        margin = stdtrit(freedom, (1 + CONFIDENCE) / 2) * total**0.5
-    difference = first.mean() - second.mean()
-    return int(difference > margin) - int(difference < -margin)
+    band = difference_band(first, second)
+    return int(band.low > 0) - int(band.high < 0)
 
 
 def _claim(number: str, statement: str, signs: Iterable[int], needed: int | None = None) -> Claim:

@@ -9,6 +9,7 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from evoleven.base.files import write_atomically
+from evoleven.base.intervals import mean_band
 from evoleven.base.outputs import table_as_text
 from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED
 from evoleven.deadend.game.simulator import PLAYERS
@@ -18,7 +19,6 @@ from evoleven.deadend.paper.experiments import Reproduction, run_experiments
 from evoleven.deadend.paper.findings import Findings, Floats, TableCell
 from evoleven.ga.progress import show_progress
 from evoleven.ga.report.figures import COLOURS, add_legend, draw_band, new_figure
-from evoleven.ga.report.groups import mean_band
 from evoleven.ga.report.page import Section, write_page
 from evoleven.ga.runs import csv_text
 
@@ -64,7 +64,10 @@ def _intervals(sample: Sequence[Floats]) -> list[str]:
     """P, I and the survival reading of I."""
     band = mean_band(sample)
     figures = zip(band.mean, band.high - band.mean, (1, 3, 3), strict=True)
-    return [f"{mean:.{digits}f} ± {margin:.{digits}f}" for mean, margin, digits in figures]
+    return [
+        f"{mean:.{digits}f}" + (f" ± {margin:.{digits}f}" if margin > 0 else "")
+        for mean, margin, digits in figures
+    ]
 
 
 def _table(printed: PaperTable, samples: dict[TableCell, list[Floats]]) -> list[list[str]]:
@@ -124,7 +127,7 @@ def _plain(
     rows = []
     for cell, sample in samples.items():
         row: dict[str, Any] = {"dogs": _name(cell[0]), "player": cell[1]}
-        bands = np.transpose(mean_band(sample)).tolist()
+        bands = np.ma.masked_invalid(np.transpose(mean_band(sample))).tolist()
         for name, (mean, low, high) in zip(MEASURES, bands, strict=True):
             row |= {name: mean, f"{name}_low": low, f"{name}_high": high}
         if printed:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from evoleven.arena.job import Contestant, MatchJob, MatchResult, Rules, fixtures
 from evoleven.arena.series import WinRecord
 from evoleven.base.errors import EvolevenError
+from evoleven.base.intervals import Band, band_around
 from evoleven.base.outputs import table_as_text
 from evoleven.ga.football.matches import play_each
 from evoleven.ga.progress import Update
@@ -19,7 +20,6 @@ from evoleven.ga.workers import Workers
 MAX_TEAMS = 100
 ELO_PER_LOGIT = 400 / np.log(10)
 PRIOR_GAMES = 1.0  # drawn, shared over a team's opponents, so that an unbeaten team stays finite
-RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -88,16 +88,15 @@ def play_tournament(
         counts[a, b] = record["wins"], record["draws"], record["losses"]
         counts[b, a] = counts[a, b, ::-1]
         goals[a, b], goals[b, a] = record["goals_for"], record["goals_against"]
-    rated, (low, high) = ratings(counts), rating_intervals(counts)
+    rated, low, high = np.round(ratings(counts), 1).tolist()
     totals = np.column_stack([counts.sum(axis=1), goals.sum(axis=1), goals.sum(axis=0)]).tolist()
     standings = [
-        Standing(name, round(rated[i].item(), 1), (low[i].item(), high[i].item()), *totals[i])
-        for i, name in enumerate(names)
+        Standing(name, rated[i], (low[i], high[i]), *totals[i]) for i, name in enumerate(names)
     ]
     return Tournament(sorted(standings, key=lambda each: -each.rating), pairs, void)
 
 
-def ratings(counts: NDArray[Any]) -> NDArray[np.float64]:
+def ratings(counts: NDArray[Any]) -> Band:
     """The likeliest ratings, with a mean of 0, by Newton's method. A draw is half a win."""
     size = len(counts)
     prior = PRIOR_GAMES / (size - 1) * (1 - np.eye(size))
@@ -107,21 +106,10 @@ def ratings(counts: NDArray[Any]) -> NDArray[np.float64]:
     for _ in range(200):
         expected = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
         weights = games * expected * (1 - expected)
-        curvature = np.diag(weights.sum(axis=1)) - weights + 1  # the 1 pins the mean
-        step = np.linalg.solve(curvature, (points - games * expected).sum(axis=1))
+        curvature = np.diag(weights.sum(axis=1)) - weights
+        covariance = np.linalg.pinv(curvature, 1e-12, hermitian=True)  # which leaves the mean at 0
+        step = covariance @ (points - games * expected).sum(axis=1)
         strength += step / max(1, np.abs(step).max())
         if np.abs(step).max() < 1e-6:
             break
-    return ELO_PER_LOGIT * (strength - strength.mean())
-
-
-def rating_intervals(counts: NDArray[Any]) -> NDArray[np.float64]:
-    """95% intervals from a Bayesian bootstrap, which stays wide where a pair's games all agree."""
-    generator = np.random.default_rng(0)
-    upper = np.triu(np.ones(counts.shape[:2]), 1)[..., None]
-    prior = PRIOR_GAMES / (len(counts) - 1) * np.array([0.5, 0, 0.5])
-    samples = []
-    for _ in range(RESAMPLES):
-        drawn = generator.gamma(counts + prior) * upper
-        samples.append(ratings(drawn + drawn.transpose(1, 0, 2)[..., ::-1]))
-    return np.percentile(samples, [2.5, 97.5], axis=0).round(1)
+    return band_around(ELO_PER_LOGIT * strength, ELO_PER_LOGIT * np.sqrt(covariance.diagonal()))

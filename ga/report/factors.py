@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evoleven.ga.report.groups import Band, Floats, holm, mean_band
+from evoleven.base.intervals import Band, mean_band
+from evoleven.ga.report.groups import Floats, holm
 
 PERMUTATIONS = 9999
 

@@ -8,7 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from evoleven.ga.report.groups import Band, Floats, Group, column_band, mean_band
+from evoleven.base.intervals import Band, mean_band
+from evoleven.ga.report.groups import Floats, Group, column_band
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart.
 COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000", "#999999")

@@ -7,25 +7,18 @@ from itertools import combinations
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
+from evoleven.base.intervals import Band, mean_band
 from evoleven.ga.runs import Run
 
 Floats = NDArray[np.float64]
-
-CONFIDENCE = 0.95
 
 
 @dataclass(frozen=True)
 class Group:
     label: str
     runs: list[Run]
-
-
-class Band(NamedTuple):
-    mean: Any
-    low: Any
-    high: Any
 
 
 class Comparison(NamedTuple):
@@ -75,17 +68,6 @@ def _telling_names(settings: list[dict[str, str]]) -> list[str]:
         if kinds([*chosen, name]) > kinds(chosen):
             chosen.append(name)
     return chosen
-
-
-def mean_band(samples: ArrayLike) -> Band:
-    """The mean over the first axis with Student's 95% interval, which is NaN for one sample."""
-    from scipy.special import stdtrit
-
-    values = np.asarray(samples, float)
-    mean, count = values.mean(axis=0), len(values)
-    spread = values.std(axis=0, ddof=1) if count > 1 else np.nan
-    margin = stdtrit(count - 1, (1 + CONFIDENCE) / 2) * spread / np.sqrt(count)
-    return Band(mean, mean - margin, mean + margin)
 
 
 def column_band(runs: Sequence[Run], column: str, x: str = "generation") -> tuple[Floats, Band]:

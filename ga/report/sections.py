@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
+from evoleven.base.intervals import mean_band
 from evoleven.ga.report.figures import MAX_CURVES, curves, fitness_curves, score_strips
-from evoleven.ga.report.groups import Group, compare, describe_value, mean_band
+from evoleven.ga.report.groups import Group, compare, describe_value
 from evoleven.ga.report.page import Section
 
 MAX_COMPARED_GROUPS = 12
@@ -11,7 +12,7 @@ MAX_COMPARED_GROUPS = 12
 
 def interval_text(values: Sequence[float], digits: int = 2) -> str:
     mean, low, high = mean_band(values)
-    interval = f" ({low:.{digits}f} to {high:.{digits}f})" if len(values) > 1 else ""
+    interval = f" ({low:.{digits}f} to {high:.{digits}f})" if low < high else ""
     return f"{mean:.{digits}f}{interval}"
 
 

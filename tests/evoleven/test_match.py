@@ -60,11 +60,16 @@ def test_void_games_are_reported_and_never_scored():
     series = Series.of_outcomes([result(3, 0), void, result(1, 1), result(0, 1), result(2, 0)])
     record = series.record
     assert (record.games, record.wins, record.draws, record.losses) == (4, 2, 1, 1)
-    assert record.win_rate_interval == pytest.approx((0.150, 0.850), abs=1e-3)
-    assert record.goal_difference_interval == pytest.approx((-1.905, 3.905), abs=1e-3)
+    assert record.win_rate_interval == pytest.approx((0.068, 0.932), abs=1e-3)
+    assert record.goal_difference_interval == pytest.approx((-2.216, 4.216), abs=1e-3)
     assert "a player left" in str(series)
     with pytest.raises(evoleven.EvolevenError, match="a player left"):
         Series.of_outcomes([void])
+
+
+def test_two_games_that_end_alike_leave_room_for_doubt():
+    low, high = Series.of_outcomes([result(2, 0), result(3, 1)]).record.goal_difference_interval
+    assert low < 0 < 2 < high
 
 
 def test_a_script_and_its_neighbours_may_have_our_folders_names(tmp_path):

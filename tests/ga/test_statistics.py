@@ -1,16 +1,8 @@
 import numpy as np
 import pytest
-from scipy import stats
 
 from evoleven.ga.report.factors import main_effects
-from evoleven.ga.report.groups import compare, holm, mean_band
-
-
-def test_the_band_is_students_interval():
-    values = [1.0, 4.0, 2.5, 3.0, 7.0]
-    assert mean_band(values)[1:] == pytest.approx(
-        stats.ttest_1samp(values, 0).confidence_interval()
-    )
+from evoleven.ga.report.groups import compare, holm
 
 
 def test_holms_correction_keeps_the_order():

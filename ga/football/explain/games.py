@@ -7,13 +7,12 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
 
 from evoleven.agent.team.team import Team
 from evoleven.arena.job import MatchJob, MatchResult, Rules, fixtures
+from evoleven.base.intervals import CONFIDENCE, difference_band, mean_band
 from evoleven.ga.football.matches import play_each
 from evoleven.ga.progress import Update
-from evoleven.ga.report.groups import CONFIDENCE, mean_band
 from evoleven.ga.workers import Workers
 
 
@@ -43,20 +42,15 @@ class Scores:
     visits: NDArray[np.int64]  # by role and cell
 
     def estimate(self) -> Estimate:
-        mean, low, high = map(float, mean_band(self.goal_differences))
+        mean, low, high = map(float, mean_band(self.goal_differences, step=1))
         return Estimate(mean, low, high, len(self.goal_differences))
 
     def gain_over(self, baseline: "Scores", comparisons: int) -> Estimate:
         """Welch's interval, widened by Bonferroni's rule so that all comparisons hold at once."""
-        samples = (self.goal_differences, baseline.goal_differences)
-        sizes = np.array([len(sample) for sample in samples])
-        # Even where every game ended alike, the next might differ by a goal.
-        variances = np.maximum([sample.var(ddof=1) for sample in samples], 1 / sizes) / sizes
-        freedom = variances.sum() ** 2 / (variances**2 / (sizes - 1)).sum()
-        level = 1 - (1 - CONFIDENCE) / (2 * comparisons)
-        margin = float(stdtrit(freedom, level) * np.sqrt(variances.sum()))
-        gain = float(samples[0].mean() - samples[1].mean())
-        return Estimate(gain, gain - margin, gain + margin, len(samples[0]))
+        confidence = 1 - (1 - CONFIDENCE) / comparisons
+        band = difference_band(self.goal_differences, baseline.goal_differences, 1, confidence)
+        gain, low, high = map(float, band)
+        return Estimate(gain, low, high, len(self.goal_differences))
 
 
 @dataclass(frozen=True)

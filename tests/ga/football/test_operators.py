@@ -16,7 +16,7 @@ from evoleven.ga.football.evolve.members import Member, ScoredGame, estimate_sco
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.football.evolve.surrogate import Surrogate
 from evoleven.ga.football.matches import _batches
-from evoleven.ga.football.tournament import rating_intervals, ratings
+from evoleven.ga.football.tournament import ratings
 from evoleven.ga.toolbox import seeded
 
 SCRIPTED = load_team("scripted")
@@ -138,11 +138,24 @@ def test_ratings_recover_the_strengths_behind_the_games():
     true = np.array([200.0, 0.0, -200.0])
     wins = 100_000 / (1 + 10 ** ((true[None, :] - true[:, None]) / 400)) * (1 - np.eye(3))
     counts = np.stack([wins, 0 * wins, wins.T], axis=2)
-    assert ratings(counts) == pytest.approx(true, abs=0.1)
+    assert ratings(counts).mean == pytest.approx(true, abs=0.1)
 
 
 def test_an_unbeaten_team_has_a_finite_rating_and_a_wide_interval():
     counts = np.array([[[0, 0, 0], [10, 0, 0]], [[0, 0, 10], [0, 0, 0]]])
-    low, high = rating_intervals(counts)
-    assert 0 < low[0] < ratings(counts)[0] < high[0] < 2000
+    rating, low, high = ratings(counts)
+    assert 0 < low[0] < rating[0] < high[0] < 2000
     assert high[0] - low[0] > 100
+
+
+@pytest.mark.parametrize(("teams", "games"), [(2, 2), (8, 1), (6, 4)])
+def test_ratings_are_covered_after_few_games(teams, games):
+    generator, covered = np.random.default_rng(0), []
+    for _ in range(300):
+        true = generator.normal(0, 170, teams)
+        chances = 1 / (1 + 10 ** ((true[None, :] - true[:, None]) / 400))
+        wins = np.triu(generator.binomial(games, chances), 1)
+        wins += np.tril(games - wins.T, -1)
+        _, low, high = ratings(np.stack([wins, 0 * wins, wins.T], axis=2))
+        covered.append((low <= true - true.mean()) & (true - true.mean() <= high))
+    assert np.mean(covered) > 0.94
