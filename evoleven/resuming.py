@@ -34,7 +34,7 @@ def api_options(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 @contextmanager
-def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None]:
+def resumable(kind: str, options: dict[str, Any]) -> Iterator[None]:
     """Settles the folder, and on Ctrl-C says how to go on."""
     from evoleven.ga.runs import default_folder, is_run
 
@@ -48,8 +48,7 @@ def resumable(command: str, kind: str, options: dict[str, Any]) -> Iterator[None
         yield
     except KeyboardInterrupt:
         if is_run(options["out"]):
-            hint = f"evoleven {command} --resume --out {shlex.quote(str(options['out']))}"
-            print("Stopped. Continue with:", hint, *_named_again(options), file=sys.stderr)
+            print("Stopped. Continue with:", _same_command(options, chosen_here), file=sys.stderr)
         raise typer.Exit(130) from None
     finally:
         if chosen_here and not any(options["out"].iterdir()):
@@ -63,13 +62,7 @@ def _allow_fresh_start(options: dict[str, Any]) -> None:
     print(f"{options['out']} does not exist yet, so a new run starts there.", file=sys.stderr)
 
 
-def _named_again(options: dict[str, Any]) -> Iterator[str]:
-    """The options that a run's folder does not keep, or that name code to run."""
-    opponents = options.get("opponents", ())
-    values: dict[str, Any] = {
-        "opponent": opponents if any(each.startswith("exec:") for each in opponents) else (),
-        "module": options.get("modules", ()),
-        **{name: [options[name]] for name in ("config", "workers", "scheduler") if name in options},
-    }
-    for name, given in values.items():
-        yield from (f"--{name} {shlex.quote(str(value))}" for value in given)
+def _same_command(options: dict[str, Any], chosen_here: bool) -> str:
+    """Every word is given again, so each option still overrides the same file."""
+    added = ["--resume"] * (not options["resume"]) + ["--out", str(options["out"])] * chosen_here
+    return shlex.join(["evoleven", *sys.argv[1:], *added])

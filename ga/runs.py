@@ -1,38 +1,41 @@
 """A run's folder, and how to read one while it may still be written.
 
 run.json         its kind, settings and versions
-checkpoint.json  the last saved generation: the algorithm's state, the logbook, the journals' sizes
+checkpoint.json  the last saved generation: the algorithm's state, the logbook, the journals' marks
 logbook.csv      the logbook again, for other programs
 result.json      what the finished run found
 other .csv       journals, which grow by rows and are cut back to the checkpoint on resuming
+
+People edit these files, so the checkpoint vouches for the rest and has a checksum of its own.
 """
 
-import csv
-import io
 import json
 import os
 import platform
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import distributions
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
+from zlib import crc32
 
 from deap import tools
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
+from pydantic import AliasChoices, BaseModel, Field
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import read_json, validated, write_atomically
+from evoleven.ga import champions, journals
+from evoleven.ga.champions import RESULT
+from evoleven.ga.journals import Mark, csv_text
+from evoleven.ga.journals import Row as Row
 from evoleven.ga.settings import RunSettings
-
-Row = Mapping[str, Any]
 
 DEFAULT_PARENT = Path("runs")
 MAX_CHECKPOINT_BYTES = 2**30
-# The workers of a killed run hold its lock until they notice, which takes a moment.
-LOCK_WAIT_SECONDS = 2
+LOCK_WAIT_SECONDS = 2  # for a run that is just ending
+_JOURNALS = AliasChoices("journals", "journal_bytes")  # in formats 2 and 1
 
 
 class Manifest(BaseModel):
@@ -40,14 +43,17 @@ class Manifest(BaseModel):
     kind: str
     settings: dict[str, Any]
     versions: dict[str, str]
+    origin: dict[str, str] = {}  # what it began from, where the settings do not say
 
 
 class Checkpoint(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2
     state: Any = None
     columns: list[str] = []
     rows: list[list[Any]] = []
-    journal_bytes: dict[str, int] = {}
+    journals: dict[str, Mark | int] = Field(default={}, validation_alias=_JOURNALS)
+    fixed: dict[str, Any] = {}  # the settings that may not change
+    result: dict[str, Any] | None = None
 
     def logbook(self) -> tools.Logbook:
         logbook = tools.Logbook()
@@ -67,17 +73,22 @@ class Run:
     logbook: tools.Logbook
     result: dict[str, Any] | None
     checkpoint: Checkpoint
+    origin: dict[str, str]
 
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r}, {len(self.logbook)} logbook rows)"
 
     def journal(self, name: str) -> list[dict[str, str]]:
         """The checkpointed rows of the journal `name`.csv."""
-        size = self.checkpoint.journal_bytes.get(name)
-        if not size:
-            return []
-        with (self.path / f"{name}.csv").open("rb") as file:
-            return list(csv.DictReader(io.StringIO(file.read(size).decode())))
+        mark = self.checkpoint.journals.get(name)
+        return journals.read(self.path / f"{name}.csv", mark) if mark else []
+
+
+class Basis(NamedTuple):
+    """What decides, beside its settings, which runs may be pooled and compared. Plain data."""
+
+    began_from: dict[str, Any]
+    tested_against: Any
 
 
 def is_run(path: Path) -> bool:
@@ -88,14 +99,26 @@ def load_run(path: Path) -> Run:
     if not is_run(path):
         raise EvolevenError(f"{path}: not a run folder, since it has no run.json")
     manifest, checkpoint = _read_manifest(path), _read_checkpoint(path)
-    result = read_json(path / "result.json") if (path / "result.json").exists() else None
+    for name, value in checkpoint.fixed.items():
+        if manifest.settings.get(name) != value:
+            raise EvolevenError(
+                f"{path / 'run.json'} was edited: the run was played with "
+                f"{name} = {json.dumps(value)}; put that back"
+            )
+    result = None
+    if (path / RESULT).exists():
+        result = checkpoint.result or read_json(path / RESULT)
     kind, settings, versions = manifest.kind, manifest.settings, manifest.versions
-    return Run(path, kind, settings, versions, checkpoint.logbook(), result, checkpoint)
+    logbook = checkpoint.logbook()
+    return Run(path, kind, settings, versions, logbook, result, checkpoint, manifest.origin)
 
 
 def recorded_settings(path: Path, kind: str | None = None) -> dict[str, Any]:
     """What a run was started with, or nothing if it never was."""
-    return _read_manifest(path, kind).settings if is_run(path) else {}
+    if not is_run(path):
+        return {}
+    _read_manifest(path, kind)
+    return load_run(path).settings
 
 
 def default_folder(kind: str, resume: bool) -> Path:
@@ -136,73 +159,82 @@ def _read_checkpoint(path: Path) -> Checkpoint:
     file = path / "checkpoint.json"
     if not file.exists():
         return Checkpoint()
-    return validated(Checkpoint, read_json(file, MAX_CHECKPOINT_BYTES), file)
+    content = read_json(file, MAX_CHECKPOINT_BYTES)
+    checkpoint = validated(Checkpoint, content, file)
+    with suppress(ValueError):  # from a NaN
+        if checkpoint.format == 1 or content.pop("checksum", 0) == _checksum(_compact(content)):
+            return checkpoint
+    raise EvolevenError(f"{file} has changed since the run wrote it; restore it")
 
 
-def csv_text(rows: Iterable[Iterable[Any]]) -> str:
-    """Rows as CSV in which no text can pass for a spreadsheet formula."""
-
-    def inert(value: Any) -> Any:
-        return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA) else value
-
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in rows)
-    return text.getvalue()
+def _write_checkpoint(path: Path, checkpoint: Checkpoint) -> None:
+    text = _compact(vars(checkpoint))
+    write_atomically(path / "checkpoint.json", f'{text[:-1]},"checksum":{_checksum(text)}}}')
 
 
-_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+def _compact(value: Any) -> str:
+    return json.dumps(value, allow_nan=False, separators=(",", ":"), default=vars)
+
+
+def _checksum(text: str) -> int:
+    return crc32(text.encode())
 
 
 class RunFolder:
     """The writing side of a run. Get one from `open_run`."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.checkpoint = _read_checkpoint(path)
+    def __init__(self, path: Path, checkpoint: Checkpoint, fixed: dict[str, Any]) -> None:
+        self.path, self.checkpoint, self._fixed = path, checkpoint, fixed
         self._unsaved: dict[str, list[Row]] = {}
+        self._marks = {
+            name: journals.restore(path / f"{name}.csv", mark)
+            for name, mark in checkpoint.journals.items()
+        }
+        if Mark() in self._marks.values():  # or the new file would not match the old mark
+            self._commit()
+
+    @property
+    def finished(self) -> bool:
+        return (self.path / RESULT).exists()
 
     def record(self, journal: str, rows: Iterable[Row]) -> None:
         """Add rows to `journal`.csv at the next checkpoint."""
         self._unsaved.setdefault(journal, []).extend(rows)
 
     def save(self, state: Any, logbook: Sequence[Row]) -> None:
-        sizes = dict(self.checkpoint.journal_bytes)
+        result = self.checkpoint.result
+        if len(logbook) != len(self.checkpoint.rows):
+            champions.set_champion_aside(self.path, len(self.checkpoint.rows) - 1)
+            result = None
         for name, rows in self._unsaved.items():
             if rows:
-                sizes[name] = _append(self.path / f"{name}.csv", sizes.get(name, 0), rows)
+                mark = self._marks.get(name, Mark())
+                self._marks[name] = journals.append(self.path / f"{name}.csv", mark, rows)
+        self._unsaved = {}
         columns = list(dict.fromkeys(column for row in logbook for column in row))
         table = [[row.get(column) for column in columns] for row in logbook]
-        content = {"state": state, "columns": columns, "rows": table, "journal_bytes": sizes}
-        checkpoint = Checkpoint.model_construct(**content)
-        text = json.dumps(vars(checkpoint), allow_nan=False, separators=(",", ":"))
-        if len(table) != len(self.checkpoint.rows):
-            (self.path / "result.json").unlink(missing_ok=True)
-        write_atomically(self.path / "checkpoint.json", text)
-        self.checkpoint, self._unsaved = checkpoint, {}
-        write_atomically(self.path / "logbook.csv", csv_text([columns, *table]))
+        self._commit(state=state, columns=columns, rows=table, result=result)
+        if table:
+            write_atomically(self.path / "logbook.csv", csv_text([columns, *table]))
+
+    def _commit(self, **changes: Any) -> None:
+        marks = {name: mark for name, mark in self._marks.items() if mark.rows}
+        changes |= {"format": 2, "journals": marks, "fixed": self._fixed}
+        checkpoint = self.checkpoint.model_copy(update=changes)
+        _write_checkpoint(self.path, checkpoint)
+        self.checkpoint = checkpoint
+
+    def write_best(self, text: str) -> None:
+        """Write best.json. One that was tested or edited is never destroyed."""
+        champions.write_best(self.path, text)
 
     def write_json(self, name: str, value: Any) -> None:
         write_atomically(self.path / name, json.dumps(value, indent=2, allow_nan=False) + "\n")
 
     def finish(self, result: Mapping[str, Any]) -> None:
-        self.write_json("result.json", {"format": 1, **result})
-
-
-def _append(path: Path, size: int, rows: Sequence[Row]) -> int:
-    """Write `rows` after the first `size` bytes of a journal, and give its new size."""
-    header = [] if size else [list(rows[0])]
-    text = csv_text([*header, *(row.values() for row in rows)])
-    try:
-        with path.open("ab") as file:
-            if file.tell() < size:
-                raise EvolevenError(f"{path}: shorter than the run left it; restore it to resume")
-            file.truncate(size)
-            written = file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-    except OSError as error:
-        raise EvolevenError(f"cannot write {path}: {error.strerror}") from None
-    return size + written
+        self._commit(result={"format": 1, **result})
+        champions.crown(self.path)
+        self.write_json(RESULT, self.checkpoint.result)
 
 
 @contextmanager
@@ -212,16 +244,23 @@ def open_run(
     settings: RunSettings,
     resume: bool = False,
     may_change: Collection[str] = ("generations",),
+    origin: Mapping[str, str] = {},
 ) -> Iterator[RunFolder]:
     """Lock `path` and start a run there, or with `resume` continue the one that it holds."""
-    manifest = Manifest(kind=kind, settings=settings.model_dump(mode="json"), versions=_versions())
+    plain = settings.model_dump(mode="json")
+    manifest = Manifest(kind=kind, settings=plain, versions=_versions(), origin=dict(origin))
+    checkpoint = Checkpoint()
     with _locked(path):
         # A start that failed before it saved anything leaves nothing to protect.
         if is_run(path) and _contents(path) != ["run.json"]:
             _check_resumable(path, manifest, resume, may_change)
-        for draft in path.glob(".*.[0-9]*.tmp"):
+            checkpoint = load_run(path).checkpoint
+            if not checkpoint.rows and (path / "logbook.csv").exists():
+                raise EvolevenError(f"{path} has lost its checkpoint.json; restore it to resume")
+        for draft in path.rglob(".*.[0-9]*.tmp"):
             draft.unlink()
-        folder = RunFolder(path)
+        fixed = {name: value for name, value in plain.items() if name not in may_change}
+        folder = RunFolder(path, checkpoint, fixed)
         folder.write_json("run.json", manifest.model_dump())
         yield folder
 
@@ -255,6 +294,7 @@ def _check_resumable(path: Path, new: Manifest, resume: bool, may_change: Collec
                 f"{path} was started with {name} = {json.dumps(value)}, "
                 f"so it cannot resume with {json.dumps(new.settings.get(name))}"
             )
+    new.origin = old.origin
     for name, was in old.versions.items():
         used = [*was.split(", "), *new.versions.get(name, was).split(", ")]
         new.versions[name] = ", ".join(dict.fromkeys(used))

@@ -2,10 +2,20 @@
 
 import tomllib
 from collections.abc import Mapping
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    GetCoreSchemaHandler,
+    TypeAdapter,
+    ValidationError,
+    model_validator,
+)
+from pydantic_core import core_schema
 
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import read_text, validated
@@ -24,6 +34,25 @@ class RunSettings(BaseModel):
                 raise ValueError(f"unknown setting {key!r}; {suggestion(key, cls.model_fields)}")
         return given
 
+    @classmethod
+    def __get_pydantic_core_schema__(cls, source: Any, handler: GetCoreSchemaHandler) -> Any:
+        # Outside all of a subclass's validators, so that its presets see false and never "false".
+        return core_schema.no_info_before_validator_function(cls._in_own_types, handler(source))
+
+    @classmethod
+    def _in_own_types(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            return given
+        typed = dict(given)
+        for name in typed.keys() & cls.model_fields.keys():
+            kind: Any = cls.model_fields[name].annotation
+            if {bool, int, float} & {kind, *get_args(kind)}:
+                with suppress(ValidationError):  # the field itself will say what is wrong
+                    typed[name] = _adapter(kind).validate_python(typed[name])
+        return typed
+
+
+_adapter = cache(TypeAdapter)
 
 Model = TypeVar("Model", bound=RunSettings)
 

@@ -66,7 +66,11 @@ def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Te
 
 def save_team(team: Team, path: str | Path) -> None:
     """Write the team to `path`, replacing whatever is there."""
-    write_atomically(user_path(path), _laid_out(team_to_json(team)) + "\n")
+    write_atomically(user_path(path), team_as_text(team))
+
+
+def team_as_text(team: Team) -> str:
+    return _laid_out(team_to_json(team)) + "\n"
 
 
 def _laid_out(value: Any, indent: str = "") -> str:

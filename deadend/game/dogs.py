@@ -67,10 +67,13 @@ class Dogs(RunSettings):
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a dogs file, replacing any file at `path`."""
+        write_atomically(user_path(path), self.as_text())
+
+    def as_text(self) -> str:
         stage = json.dumps(self.stage.model_dump())
         genomes = ",\n    ".join(map(json.dumps, self.genomes))
         members = [f'"format": {FORMAT}', f'"stage": {stage}', f'"genomes": [\n    {genomes}\n  ]']
-        write_atomically(user_path(path), "{\n  " + ",\n  ".join(members) + "\n}\n")
+        return "{\n  " + ",\n  ".join(members) + "\n}\n"
 
 
 # What users may name: dogs, a dogs file, a run folder, "followers" or "untrained".

@@ -14,6 +14,7 @@ from evoleven.deadend.game.dogs import AnyDogs, Dogs, dogs_from, learning_team, 
 from evoleven.deadend.game.evaluation import ScoringSettings, evaluate
 from evoleven.deadend.game.measures import Score
 from evoleven.deadend.game.simulator import Nets, PlayerName, compile_game
+from evoleven.deadend.learn.basis import START
 from evoleven.deadend.learn.offline import OfflineTraining, Training, newly_trained
 from evoleven.deadend.learn.online import Adaptation, OnlineLearning
 from evoleven.ga.loop import run_generations
@@ -23,7 +24,6 @@ from evoleven.ga.settings import RunSettings
 from evoleven.ga.workers import Workers, open_workers
 
 TRAINING, ADAPTATION, REPRODUCTION = "deadend-train", "deadend-adapt", "deadend-reproduce"
-START = "start.json"
 FRESH_GAMES = 2000
 # Less play than this at a time is over before other processes could have been told of it.
 STEPS_WORTH_SHARING, GAMES_WORTH_SHARING = 100_000, 50_000
@@ -51,11 +51,11 @@ class RunPlace:
     progress: bool = False
 
     def folder(
-        self, kind: str, settings: RunSettings, may_change: Collection[str] = ()
+        self, kind: str, settings: RunSettings, may_change: Collection[str] = (), **origin: str
     ) -> AbstractContextManager[RunFolder | None]:
         if self.out is None:
             return nullcontext()
-        return open_run(self.out, kind, settings, self.resume, may_change)
+        return open_run(self.out, kind, settings, self.resume, may_change, origin)
 
     def check_not_shortened(self, unit: str, asked: int) -> None:
         """A run cannot unlearn, so a smaller length would only mislabel its dogs."""
@@ -111,11 +111,12 @@ def adapt(settings: Adaptation, dogs: AnyDogs | None, place: RunPlace) -> Learnt
     may_change = ["steps"] if len(settings.players) == 1 else []
     place.check_not_shortened("steps", settings.steps * len(settings.players))
     team = _starting_team(settings, dogs, place)
+    origin = {} if isinstance(dogs, Dogs) else {"dogs": dogs or "newly trained"}
     with (
         place.open_workers(settings.measure_games >= GAMES_WORTH_SHARING) as workers,
-        place.folder(ADAPTATION, settings, may_change) as folder,
+        place.folder(ADAPTATION, settings, may_change, **origin) as folder,
     ):
-        if folder:
+        if folder and not (folder.path / START).exists():
             dogs_from(team, settings.stage).save(folder.path / START)
         algorithm = OnlineLearning(settings, team, workers)
         return _run(algorithm, settings.players[-1], folder, place.progress, status)
@@ -135,7 +136,7 @@ def _run(
     fresh = ScoringSettings(seed=seed, stage=stage, player=player, games=FRESH_GAMES)
     score = evaluate(dogs, fresh, Workers())
     if folder:
-        dogs.save(folder.path / "best.json")
+        folder.write_best(dogs.as_text())
         aim = "performance" if isinstance(algorithm, OfflineTraining) else "interest"
         ranking = {"score": getattr(score, aim), "score_name": f"{aim.capitalize()} on fresh games"}
         folder.finish({"player": player, **score.to_plain(), **ranking})

@@ -4,8 +4,9 @@ from pathlib import Path
 from typing import Any
 
 from evoleven.base.paths import optional_path, user_path
+from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.request import evolve_settings
-from evoleven.ga.football.evolve.run import compile_for, evolve_in, load_inputs, write_pages
+from evoleven.ga.football.evolve.run import compile_for, evolve_in, stored_inputs, write_pages
 from evoleven.ga.football.evolve.settings import KIND
 from evoleven.ga.progress import show_progress
 from evoleven.ga.runs import Run, default_folder, load_run, open_run, recorded_settings
@@ -33,7 +34,7 @@ def evolve(
     path = user_path(out) if out else default_folder(KIND, resume)
     recorded = recorded_settings(path, KIND) if resume else {}
     chosen, teams = evolve_settings(settings, optional_path(config), recorded)
-    inputs = load_inputs(path, chosen, resume, teams)
+    inputs = (stored_inputs(path, chosen) if resume else None) or Inputs.load(chosen, teams)
     compile_for(inputs, chosen)
     # Workers start first: those that fork must not inherit the folder's lock.
     with (

@@ -10,7 +10,7 @@ from evoleven.arena.contestants import find_contestant
 from evoleven.arena.job import Rules, ServerName
 from evoleven.arena.play import prepare
 from evoleven.base.paths import optional_path, user_path
-from evoleven.ga.football.study.grid import STUDY, compile_for_all, plan, run_study, study_settings
+from evoleven.ga.football.study.grid import STUDY, plan, run_study, study_inputs, study_settings
 from evoleven.ga.football.tournament import Standing, Tournament, play_tournament, round_robin
 from evoleven.ga.progress import show_progress
 from evoleven.ga.runs import default_folder, open_run, recorded_settings
@@ -40,14 +40,14 @@ def study(
     recorded = recorded_settings(path, STUDY) if resume else {}
     chosen = study_settings(settings, optional_path(config), recorded)
     chains = plan(chosen, str(config or "settings"))
-    compile_for_all(chains)
+    inputs = study_inputs(path, chains, resume)
     with (
         open_workers(workers, scheduler) as executor,
         open_run(path, STUDY, chosen, resume, may_change=["runs"]) as folder,
         show_progress(progress) as update,
     ):
         (path / "result.json").unlink(missing_ok=True)
-        run_study(path, chains, executor, update)
+        run_study(folder, chains, inputs, executor, update)
         summary = summarise(path, chosen, [trial for chain in chains for trial in chain])
         folder.finish(summary)
     return {"folder": str(path), **summary}

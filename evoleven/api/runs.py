@@ -31,6 +31,8 @@ def report(
     The page is report.html, inside the run if there is just one. With `figures`, each figure is
     also saved in that folder, as "svg", "png" or "pdf".
     """
+    from evoleven.deadend.learn.basis import dead_end_basis
+    from evoleven.ga.football.evolve.inputs import football_basis
     from evoleven.ga.football.evolve.report import football_sections
     from evoleven.ga.football.evolve.settings import KIND
     from evoleven.ga.report import write_report
@@ -44,7 +46,8 @@ def report(
         raise EvolevenError(f"runs of different kinds cannot share a report: {', '.join(kinds)}")
     page = user_path(out or (found[0].path if len(found) == 1 else Path()) / "report.html")
     sections = partial(football_sections, page=page) if kinds == [KIND] else logbook_sections
-    write_report(found, page, sections, optional_path(figures), figure_format)
+    basis = football_basis if kinds == [KIND] else dead_end_basis
+    write_report(found, page, sections, optional_path(figures), figure_format, basis)
     return page
 
 

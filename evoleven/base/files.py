@@ -4,6 +4,7 @@ import json
 import os
 import reprlib
 from collections import Counter
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -55,7 +56,7 @@ def read_json(path: Path, limit: int = MAX_FILE_BYTES) -> Any:
 def validated(model: type[Model], data: object, source: object) -> Model:
     """`data` as a `model`, or a one-line error with the source, the place and the cause."""
     try:
-        return model.model_validate(data)
+        result = model.model_validate(data)
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
@@ -63,6 +64,21 @@ def validated(model: type[Model], data: object, source: object) -> Model:
         if first["type"] == "literal_error":
             cause += f", not {reprlib.repr(first['input'])}"
         raise EvolevenError(": ".join(filter(None, [str(source), place, cause]))) from None
+    for place in _truths_read_as_numbers(data, result, ()):
+        raise EvolevenError(f"{source}: {place}: Input should be a number, not true or false")
+    return result
+
+
+def _truths_read_as_numbers(given: Any, read: Any, place: tuple[Any, ...]) -> Iterator[str]:
+    if isinstance(given, bool) and type(read) in (int, float):
+        yield ".".join(map(str, place))
+    elif given is not read and isinstance(given, Mapping) and isinstance(read, BaseModel | dict):
+        for name, value in dict(read).items():
+            yield from _truths_read_as_numbers(given.get(name), value, (*place, name))
+    elif given is not read and isinstance(given, list | tuple) and isinstance(read, list | tuple):
+        for index, pair in enumerate(zip(given, read, strict=False)):
+            if not isinstance(pair[0], float):  # the common case, in long lists
+                yield from _truths_read_as_numbers(*pair, (*place, index))
 
 
 def as_bytes(content: str | bytes) -> bytes:

@@ -51,7 +51,7 @@ def train(
     options = _api_options(locals())
     from evoleven.deadend.learn.runs import TRAINING
 
-    with resumable("deadend train", TRAINING, options):
+    with resumable(TRAINING, options):
         _print_learnt(evoleven.deadend.train(**options), "adapt", as_json)
 
 
@@ -82,7 +82,7 @@ def adapt(
     options = _api_options(locals())
     from evoleven.deadend.learn.runs import ADAPTATION
 
-    with resumable("deadend adapt", ADAPTATION, options):
+    with resumable(ADAPTATION, options):
         _print_learnt(evoleven.deadend.adapt(**options), "play", as_json)
 
 
@@ -122,7 +122,7 @@ def reproduce(
     options = _api_options(locals())
     from evoleven.deadend.learn.runs import REPRODUCTION
 
-    with resumable("deadend reproduce", REPRODUCTION, options):
+    with resumable(REPRODUCTION, options):
         result = evoleven.deadend.reproduce(**options)
     folder = options["out"]
     text = f"{result.pop('text')}\n\nOpen {folder / 'report.html'} in a browser."

@@ -71,7 +71,7 @@ def evolve(
     from evoleven.ga.football.evolve.settings import KIND
     from evoleven.ga.football.evolve.summary import run_as_text
 
-    with resumable("evolve", KIND, options):
+    with resumable(KIND, options):
         run = evoleven.evolve(**options)
     files = {"folder": str(run.path), "best": str(run.path / "best.json")}
     print(json.dumps(files | (run.result or {})) if as_json else run_as_text(run))
@@ -100,7 +100,7 @@ def study(
     from evoleven.ga.football.study.grid import STUDY
     from evoleven.ga.football.study.summary import study_as_text
 
-    with resumable("study", STUDY, options):
+    with resumable(STUDY, options):
         summary = evoleven.study(**options)
     print(json.dumps(summary) if as_json else study_as_text(summary))
 

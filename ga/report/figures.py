@@ -8,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
+from evoleven.base.files import as_bytes
 from evoleven.base.intervals import Band, mean_band
 from evoleven.ga.report.groups import Floats, Group, column_band
 
@@ -38,7 +39,7 @@ def new_figure(panels: int = 1, columns: int = 1, height: float = 3.2) -> tuple[
 
 def literal(text: str) -> str:
     """Text that Matplotlib will neither read as mathematics nor hide from a legend."""
-    return text.replace("$", r"\$").lstrip("_")
+    return as_bytes(text).decode().replace("$", r"\$").lstrip("_")
 
 
 def draw_band(plot: Axes, x: Floats, band: Band, label: str, index: int = 0, **style: Any) -> None:

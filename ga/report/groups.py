@@ -1,8 +1,9 @@
 """Runs that share their settings form a group. The run is the unit of every interval and test."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from itertools import combinations
 from typing import Any, NamedTuple
 
@@ -10,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoleven.base.intervals import Band, mean_band
-from evoleven.ga.runs import Run
+from evoleven.ga.runs import Basis, Run
 
 Floats = NDArray[np.float64]
 
@@ -19,6 +20,7 @@ Floats = NDArray[np.float64]
 class Group:
     label: str
     runs: list[Run]
+    tests: frozenset[str] = frozenset()  # a digest for each way in which its champions were tested
 
 
 class Comparison(NamedTuple):
@@ -28,17 +30,30 @@ class Comparison(NamedTuple):
     p: float  # two-sided Mann-Whitney, with Holm's correction for the number of pairs
 
 
-def group_runs(runs: Sequence[Run]) -> list[Group]:
+def plain_basis(run: Run) -> Basis:
+    return Basis(run.origin, None)
+
+
+def group_runs(runs: Sequence[Run], basis: Callable[[Run], Basis] = plain_basis) -> list[Group]:
     """Groups of runs that differ in seed only, each labelled by what sets it apart."""
     members: dict[str, list[Run]] = {}
+    settings: dict[str, dict[str, str]] = {}
     for run in runs:
-        members.setdefault(json.dumps({**run.settings, "seed": 0}, sort_keys=True), []).append(run)
-    settings = [_flattened(group[0].settings) for group in members.values()]
-    names = _telling_names(settings)
-    return [
-        Group(", ".join(f"{name} = {own.get(name)}" for name in names) or "all runs", group)
-        for own, group in zip(settings, members.values(), strict=True)
-    ]
+        began = {f"starting {name}": _digest(it) for name, it in basis(run).began_from.items()}
+        key = _digest({**run.settings, "seed": 0, **began})
+        members.setdefault(key, []).append(run)
+        settings.setdefault(key, _flattened(run.settings) | began)
+    names = _telling_names(list(settings.values()))
+    groups = []
+    for own, group in zip(settings.values(), members.values(), strict=True):
+        label = ", ".join(f"{name} = {own.get(name)}" for name in names) or "all runs"
+        tests = frozenset(_digest(basis(run).tested_against) for run in group if run.result)
+        groups.append(Group(label, group, tests))
+    return groups
+
+
+def _digest(value: Any) -> str:
+    return "#" + sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:8]
 
 
 def _flattened(settings: dict[str, Any], prefix: str = "") -> dict[str, str]:
@@ -80,12 +95,17 @@ def column_band(runs: Sequence[Run], column: str, x: str = "generation") -> tupl
     return xs, mean_band([np.interp(xs, *pair) for pair in series])
 
 
-def compare(scores: dict[str, Sequence[float]]) -> list[Comparison]:
-    """Every pair of groups with at least two scores each, smallest p first."""
+def compare(
+    scores: Mapping[str, Sequence[float]],
+    comparable: Callable[[str, str], bool] = lambda first, second: True,
+) -> list[Comparison]:
+    """Every comparable pair of groups with at least two scores each, smallest p first."""
     from scipy.stats import mannwhitneyu
 
     tests = []
     for first, second in combinations([name for name in scores if len(scores[name]) > 1], 2):
+        if not comparable(first, second):
+            continue
         test = mannwhitneyu(scores[first], scores[second])
         chance = test.statistic / (len(scores[first]) * len(scores[second]))
         tests.append(

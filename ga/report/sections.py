@@ -1,6 +1,7 @@
 """The sections that suit a run of any game."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from itertools import combinations
 
 from evoleven.base.intervals import mean_band
 from evoleven.ga.report.figures import MAX_CURVES, curves, fitness_curves, score_strips
@@ -35,16 +36,20 @@ def fitness_section(groups: Sequence[Group]) -> Section:
     return Section("fitness", "Fitness", text, fitness_curves(groups))
 
 
-def comparison_sections(scores: Mapping[str, Sequence[float]], label: str) -> list[Section]:
-    """Each group's final scores, one a run, and a test of every pair of groups."""
+def comparison_sections(
+    scores: Mapping[str, Sequence[float]], label: str, comparable: Callable[[str, str], bool]
+) -> list[Section]:
+    """Each group's final scores, one a run, and a test of each comparable pair of groups."""
     scores = {name: values for name, values in scores.items() if values}
     if sum(map(len, scores.values())) < 2:
         return []
     table = [[name, len(values), interval_text(values)] for name, values in scores.items()]
     text = "A dot is one run. A diamond is the group's mean, with its 95% interval."
+    if not all(comparable(*pair) for pair in combinations(scores, 2)):
+        text += " Groups that were not tested alike, as against other opponents, are not compared."
     header = ["Group", "Runs", f"{label} (95% interval)"]
     sections = [Section("groups", "Groups", text, score_strips(scores, label), [header, *table])]
-    if tests := compare(dict(list(scores.items())[:MAX_COMPARED_GROUPS])):
+    if tests := compare(dict(list(scores.items())[:MAX_COMPARED_GROUPS]), comparable):
         text = "Two-sided Mann-Whitney tests on the runs' scores, with Holm's correction."
         if len(scores) > MAX_COMPARED_GROUPS:
             text += f" Only the first {MAX_COMPARED_GROUPS} groups are compared."
@@ -75,7 +80,9 @@ def score_sections(groups: Sequence[Group]) -> list[Section]:
     results = {group.label: [run.result or {} for run in group.runs] for group in groups}
     scores = {label: [r["score"] for r in own if "score" in r] for label, own in results.items()}
     names = (r["score_name"] for own in results.values() for r in own if "score_name" in r)
-    return comparison_sections(scores, next(names, "Score"))
+    tests = {group.label: group.tests for group in groups}
+    label = next(names, "Score")
+    return comparison_sections(scores, label, lambda a, b: len(tests[a] | tests[b]) == 1)
 
 
 def logbook_sections(groups: Sequence[Group]) -> list[Section]:

@@ -1,4 +1,5 @@
 import random
+import re
 import subprocess
 import sys
 import time
@@ -9,8 +10,9 @@ from deap import tools
 
 from evoleven.base.errors import EvolevenError
 from evoleven.ga import loop, runs
+from evoleven.ga.journals import csv_text
 from evoleven.ga.loop import run_generations
-from evoleven.ga.runs import csv_text, default_folder, load_run, open_run
+from evoleven.ga.runs import default_folder, load_run, open_run
 from evoleven.ga.settings import RunSettings, load_settings
 from evoleven.ga.toolbox import Individual, seeded
 
@@ -139,7 +141,12 @@ def test_flags_override_a_file_as_windows_saves_it(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [("generatoins = 3", "did you mean 'generations'"), ("seed 3", "line 1"), ("seed='x'", "seed")],
+    [
+        ("generatoins = 3", "did you mean 'generations'"),
+        ("seed 3", "line 1"),
+        ("seed='x'", "seed"),
+        ("generations = true", "generations.*a number"),
+    ],
 )
 def test_a_wrong_settings_file_is_named_with_its_cause(tmp_path, text, message):
     (tmp_path / "bad.toml").write_text(text)
@@ -172,3 +179,72 @@ def test_seeded_threads_do_not_disturb_each_other():
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(draw, range(4))) == list(map(draw, range(4)))
+
+
+def resave(file, change):
+    file.write_bytes(change(file.read_text()).encode())
+
+
+def interrupted(path):
+    with pytest.raises(KeyboardInterrupt):
+        walk(path, before_step=interrupt_at_five)
+    return path
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: "\ufeff" + text.replace("\n", "\r\n"),
+        lambda text: text.rstrip(),
+        lambda text: text + ",\n\n",
+        lambda text: re.sub(r"[^,\n]+", r'"\g<0>"', text),
+        lambda text: text.replace(",", ";").replace(".", ","),
+    ],
+    ids=["windows", "no last newline", "empty rows", "quoted", "european"],
+)
+def test_a_journal_that_was_saved_again_reads_and_resumes_the_same(tmp_path, change):
+    walk(tmp_path / "whole")
+    rows = load_run(interrupted(tmp_path / "cut")).journal("steps")
+    resave(tmp_path / "cut/steps.csv", change)
+    assert load_run(tmp_path / "cut").journal("steps") == rows
+    walk(tmp_path / "cut", resume=True)
+    assert contents(tmp_path / "cut") == contents(tmp_path / "whole")
+
+
+@pytest.mark.parametrize(
+    ("name", "change"),
+    [
+        ("steps.csv", lambda text: re.sub(r"(\.\d\d)\d+", r"\1", text)),
+        ("steps.csv", lambda text: "".join(sorted(text.splitlines(True), reverse=True))),
+        ("steps.csv", lambda text: re.sub(r"\n2,.*", "", text)),
+        ("steps.csv", lambda text: text + "Total,7\n"),
+        ("checkpoint.json", lambda text: text.replace('"state":', '"state":1')),
+        ("run.json", lambda text: text.replace('"name": "walk"', '"name": "stroll"')),
+    ],
+    ids=["rounded", "sorted", "row deleted", "row added", "state", "relabelled"],
+)
+def test_a_file_whose_content_was_changed_is_refused_and_left_alone(tmp_path, name, change):
+    resave(interrupted(tmp_path) / name, change)
+    before = contents(tmp_path)
+    with pytest.raises(EvolevenError, match=name):
+        walk(tmp_path, resume=True, name="stroll" if name == "run.json" else "walk")
+    assert contents(tmp_path) == before
+
+
+def test_a_run_goes_on_without_a_journal_but_not_without_its_checkpoint(tmp_path):
+    (interrupted(tmp_path) / "steps.csv").unlink()
+    walk(tmp_path, resume=True)
+    assert [row["generation"] for row in load_run(tmp_path).journal("steps")] == list("56789")
+    (tmp_path / "checkpoint.json").unlink()
+    with pytest.raises(EvolevenError, match="lost its checkpoint"):
+        walk(tmp_path, resume=True)
+
+
+def test_a_run_replaces_its_own_leader_and_keeps_an_edited_one(tmp_path):
+    with open_run(tmp_path, "walk", WalkSettings()) as folder:
+        folder.write_best("first")
+        folder.write_best("second")
+        (tmp_path / "best.json").write_text("mine")
+        folder.write_best("third")
+    assert (tmp_path / "best.json").read_text() == "third"
+    assert contents(tmp_path / "earlier") == {"best.json": b"mine"}

@@ -4,11 +4,13 @@ does not depend on files that have since been moved or edited."""
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any, Self
 
 from evoleven.agent.extend.extension import Extension, load_extension
 from evoleven.agent.mind.table import FEATURES, ROLES
+from evoleven.agent.team.builtin import BUILTIN_TEAMS
 from evoleven.agent.team.formation import load_formation
 from evoleven.agent.team.team import Tactics, Team
 from evoleven.agent.team.team_file import load_team, team_from_json, team_to_json
@@ -18,7 +20,7 @@ from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import user_path
 from evoleven.ga.football.evolve.genome import Genome
 from evoleven.ga.football.evolve.settings import KIND, EvolveSettings
-from evoleven.ga.runs import is_run, load_run
+from evoleven.ga.runs import Basis, Run, is_run, load_run
 
 CELLS_OF_ALL_FEATURES = 144
 
@@ -46,6 +48,10 @@ class Inputs:
         modules = _digests(self.extension)
         return {"template": team_to_json(self.template), "pool": pool, "modules": modules}
 
+    def with_founders(self) -> dict[str, Any]:
+        """Enough to begin a run, and not only to continue one."""
+        return self.to_plain() | {"founders": list(map(team_to_json, self.founders))}
+
     @classmethod
     def from_plain(cls, plain: dict[str, Any], settings: EvolveSettings, source: Path) -> Self:
         extension = load_extension(settings.modules)
@@ -61,7 +67,27 @@ class Inputs:
             else find_contestant(settings.opponents[index])
             for index, team in enumerate(plain["pool"])
         ]
-        return cls(team_from_json(plain["template"], source, extension.modules), pool, extension)
+        for name, team in zip(settings.opponents, plain["pool"], strict=False):
+            if name in BUILTIN_TEAMS and (team or {}).get("name") != name:
+                raise EvolevenError(f"{source / 'run.json'} was edited: it never met {name}")
+        template, *founders = (
+            team_from_json(team, source, extension.modules)
+            for team in (plain["template"], *plain.get("founders", ()))
+        )
+        return cls(template, pool, extension, founders)
+
+
+def football_basis(run: Run) -> Basis:
+    """A file's name says nothing of what it held, so this goes by the teams that were kept."""
+    kept = (run.checkpoint.state or {}).get("inputs", {})
+    pool, names = kept.get("pool", []), run.settings["opponents"]
+    began = {
+        "opponents": pool[: len(names)],
+        "team": kept.get("template"),
+        "code": kept.get("modules"),
+    }
+    met = [team or name for team, name in zip_longest(pool, names)]
+    return Basis(began, [met, run.settings["server"], run.settings["half_time"]])
 
 
 def _digests(extension: Extension) -> list[str]:

@@ -58,7 +58,7 @@ def football_sections(
 def _champion(run: Run, page: Path, replay_follows: bool) -> Section:
     files = {"Watch a game": "replay.html", "Team file": "best.json", "Logbook": "logbook.csv"}
     links = [
-        (words, quote(Path(os.path.relpath(run.path / name, page.parent)).as_posix()))
+        (words, quote(os.fsencode(Path(os.path.relpath(run.path / name, page.parent)).as_posix())))
         for words, name in files.items()
         if (run.path / name).exists() or replay_follows
     ]

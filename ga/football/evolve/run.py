@@ -1,13 +1,14 @@
 """One evolution, from its settings to a finished run folder."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from html import escape
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from evoleven.agent.team.team import Team
-from evoleven.agent.team.team_file import load_team, save_team
+from evoleven.agent.team.team_file import load_team, save_team, team_as_text
 from evoleven.arena.job import Contestant, MatchJob, Rules
 from evoleven.arena.play import prepare
 from evoleven.base.errors import EvolevenError
@@ -18,23 +19,24 @@ from evoleven.ga.football.evolve.finals import choose_champion, measure_champion
 from evoleven.ga.football.evolve.fitness import FITNESS
 from evoleven.ga.football.evolve.genome import Genome
 from evoleven.ga.football.evolve.inputs import Inputs
+from evoleven.ga.football.evolve.members import Member
 from evoleven.ga.football.evolve.scorer import Scorer
 from evoleven.ga.football.evolve.settings import KIND, EvolveSettings
 from evoleven.ga.football.evolve.tuning import TacticsGenome, Tuning
+from evoleven.ga.journals import csv_text
 from evoleven.ga.loop import run_generations
 from evoleven.ga.progress import Update
-from evoleven.ga.runs import Row, RunFolder, csv_text, is_run, load_run, open_run
+from evoleven.ga.runs import Row, RunFolder, is_run, load_run, open_run
 from evoleven.ga.workers import Workers
 
 FINALS_SHARE = 0.12  # of the progress bar
 
 
-def load_inputs(
-    path: Path, settings: EvolveSettings, resume: bool, given: Mapping[str, Team] = {}
-) -> Inputs:
-    run = load_run(path) if resume and is_run(path) else None
+def stored_inputs(path: Path, settings: EvolveSettings) -> Inputs | None:
+    """Those of the run in `path`, if it has saved any."""
+    run = load_run(path) if is_run(path) else None
     if run is None or run.kind != KIND or run.checkpoint.state is None:
-        return Inputs.load(settings, given)
+        return None
     if settings.generations < len(run.logbook) - 1:
         raise EvolevenError(f"{path} has already run {len(run.logbook) - 1} generations")
     return Inputs.from_plain(run.checkpoint.state["inputs"], settings, path)
@@ -64,19 +66,23 @@ def evolve_in(
     scorer = Scorer(workers, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
     scorer.journal = lambda rows: folder.record("matches", rows)
     evolution = (Tuning if tunes else Evolution)(settings, inputs, scorer)
-    best = folder.path / "best.json"
+
+    def save_best(member: Member) -> None:
+        folder.write_best(team_as_text(genome.team(member)))
 
     def save_leader() -> None:
-        save_team(genome.team(evolution.population[0]), best)
+        save_best(evolution.population[0])
 
     logbook = run_generations(evolution, folder, _reporter(settings, update), save_leader)
-    if (folder.path / "result.json").exists():
+    if tested := load_run(folder.path).result:
+        finalists = [*evolution.population, *map(Member.from_plain, evolution.ladder)]
+        save_best(next(each for each in finalists if each.number == tested["champion"]))
         return
     final_games: list[Row] = []
     scorer.journal = final_games.extend
     update(1 - FINALS_SHARE, "racing the finalists")
     champion = choose_champion(evolution, len(logbook) - 1)
-    save_team(genome.team(champion), best)
+    save_best(champion)
     update(1 - FINALS_SHARE / 4, "testing the champion on fresh seeds")
     result = measure_champion(evolution, champion, len(logbook) - 1)
     table = [final_games[0], *(game.values() for game in final_games)]
@@ -114,18 +120,19 @@ def _replay_page(team: Team, opponent: Contestant, rules: Rules, seed: int) -> s
         return page.read_text(encoding="utf-8")
 
 
-def evolve_quietly(path: Path, settings: EvolveSettings, workers: Workers) -> None:
-    """Start or continue a run, without a report."""
-    inputs = load_inputs(path, settings, resume=True)
+def evolve_quietly(path: Path, settings: EvolveSettings, inputs: Inputs, workers: Workers) -> None:
+    """Start a run from `inputs`, or continue it from its own, without a report."""
+    own = stored_inputs(path, settings) or replace(inputs, pool=list(inputs.pool))
     with open_run(path, KIND, settings, resume=True) as folder:
-        evolve_in(folder, settings, inputs, workers)
+        evolve_in(folder, settings, own, workers)
 
 
 def _save_league(path: Path, inputs: Inputs, given: int) -> None:
     path.mkdir(exist_ok=True)
     for team in inputs.pool[given:]:
         assert isinstance(team, Team)
-        save_team(team, path / f"{team.name}.json")
+        if not (file := path / f"{team.name}.json").exists():  # or a user's edit would be lost
+            save_team(team, file)
 
 
 def _reporter(settings: EvolveSettings, update: Update) -> Callable[[Row], None]:

@@ -11,14 +11,17 @@ from typing import Any, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
+from evoleven.agent.team.team import Team
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import validated, write_atomically
 from evoleven.base.seeds import derive_seed
+from evoleven.ga.champions import BEST, EARLIER, RESULT
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.request import check_code_is_named, requested
-from evoleven.ga.football.evolve.run import compile_for, evolve_quietly
+from evoleven.ga.football.evolve.run import compile_for, evolve_quietly, stored_inputs
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.progress import Update
+from evoleven.ga.runs import RunFolder, is_run, load_run
 from evoleven.ga.settings import RunSettings, merged, source_of
 from evoleven.ga.workers import Workers
 
@@ -33,6 +36,8 @@ PAPER_GRID = {
 }
 # A run that plays fewer games a generation than this cannot keep many workers busy.
 NARROW_GAMES = 16
+
+CellInputs = dict[str, Inputs]
 
 
 class StudySettings(RunSettings):
@@ -61,6 +66,10 @@ class Trial(NamedTuple):
     repeat: int
     settings: EvolveSettings
 
+    @property
+    def cell(self) -> str:
+        return self.name.partition("-run-")[0]
+
 
 def study_settings(
     flags: Mapping[str, Any], file: Path | None, recorded: Mapping[str, Any]
@@ -74,6 +83,10 @@ def study_settings(
         name: given.pop(name) for name in ("runs", "seed", "grid") if name in given
     }
     if not recorded and "grid" not in own:
+        if file and given.get("preset") != "paper":
+            raise EvolevenError(
+                f'{file} has no [grid]; add one, or for the paper\'s grid write preset = "paper"'
+            )
         own["grid"] = {name: levels for name, levels in PAPER_GRID.items() if name not in given}
         given = {"preset": "paper", **given}
     source = source_of(flags, file)
@@ -101,53 +114,88 @@ def plan(study: StudySettings, source: str = "settings") -> list[list[Trial]]:
     return [sorted(chain, key=lambda it: it.settings.generations) for chain in chains.values()]
 
 
-def compile_for_all(chains: list[list[Trial]]) -> None:
-    """Also finds a missing team or module in any cell before the first game."""
+def study_inputs(path: Path, chains: list[list[Trial]], resume: bool) -> CellInputs:
+    """Files are read once, when the study begins, so that a cell's runs all meet the same teams.
+
+    This also finds a missing team or module in any cell before the first game.
+    """
+    resumed = resume and is_run(path)
+    stored = load_run(path).checkpoint.state if resumed else None
+    met = _opponents_met(path, chains) if resumed and not stored else {}
+    inputs = {}
     for trial in (chain[0] for chain in chains if chain[0].repeat == 0):
-        compile_for(Inputs.load(trial.settings), trial.settings)
+        if stored:
+            inputs[trial.cell] = Inputs.from_plain(stored[trial.cell], trial.settings, path)
+        else:
+            inputs[trial.cell] = Inputs.load(trial.settings, met)
+        compile_for(inputs[trial.cell], trial.settings)
+    return inputs
 
 
-def run_study(path: Path, chains: list[list[Trial]], workers: Workers, update: Update) -> None:
+def _opponents_met(path: Path, chains: list[list[Trial]]) -> dict[str, Team]:
+    """A study of format 1 has no checkpoint, but each of its runs kept its opponents."""
+    met: dict[str, Any] = {}
+    for trial in (chain[0] for chain in chains):
+        names = trial.settings.opponents
+        if set(names) - met.keys() and (own := stored_inputs(path / trial.name, trial.settings)):
+            met = dict(zip(names, own.pool, strict=False)) | met
+    return met
+
+
+def run_study(
+    folder: RunFolder,
+    chains: list[list[Trial]],
+    inputs: CellInputs,
+    workers: Workers,
+    update: Update,
+) -> None:
     """Narrow runs go to the workers whole. Others run here in turn, and share out their games."""
-    waiting = [chain for chain in chains if not all(_finished(path / it.name) for it in chain)]
-    narrow = [chain for chain in waiting if _is_narrow(chain[0].settings)]
-    wide = [chain for chain in waiting if not _is_narrow(chain[0].settings)]
+    path = folder.path
+    if not folder.checkpoint.state:
+        folder.save({cell: each.with_founders() for cell, each in inputs.items()}, [])
+    away: list[list[Trial]] = []
+    here: list[list[Trial]] = []
+    for chain in chains:
+        unfinished = [path / trial.name for trial in chain if not _finished(path / trial.name)]
+        if unfinished:
+            goes = _is_narrow(chain[0].settings) and not any(map(Path.exists, unfinished))
+            (away if goes else here).append(chain)
     total = sum(map(len, chains))
-    done = total - sum(map(len, waiting))
+    done = total - sum(map(len, away + here))
     update(done / total, f"{done} of {total} runs")
-    brought_back = workers.map(_run_elsewhere, narrow)
-    for index, chain in enumerate(narrow + wide):
-        if index < len(narrow):
+    brought_back = workers.map(_run_elsewhere, away, (inputs[chain[0].cell] for chain in away))
+    for index, chain in enumerate(away + here):
+        if index < len(away):
             for trial, files in zip(chain, next(brought_back), strict=True):
                 _unpack(files, path / trial.name)
         else:
-            _run_chain(path, chain, workers)
+            _run_chain(path, chain, inputs[chain[0].cell], workers)
         done += len(chain)
         update(done / total, f"{done} of {total} runs")
 
 
 def _finished(path: Path) -> bool:
-    return (path / "result.json").exists()
+    return (path / RESULT).exists()
 
 
 def _is_narrow(settings: EvolveSettings) -> bool:
     return (settings.offspring + settings.rescored) * settings.games < NARROW_GAMES
 
 
-def _run_chain(path: Path, chain: list[Trial], workers: Workers) -> None:
+def _run_chain(path: Path, chain: list[Trial], inputs: Inputs, workers: Workers) -> None:
     for before, trial in zip([None, *chain], chain, strict=False):
         if before and not (path / trial.name).exists():
             with _drafted(path / trial.name) as draft:
-                skipped = shutil.ignore_patterns("result.json", ".*")
+                skipped = shutil.ignore_patterns(RESULT, BEST, EARLIER, ".*")
                 shutil.copytree(path / before.name, draft, ignore=skipped, dirs_exist_ok=True)
         if not _finished(path / trial.name):
-            evolve_quietly(path / trial.name, trial.settings, workers)
+            evolve_quietly(path / trial.name, trial.settings, inputs, workers)
 
 
-def _run_elsewhere(chain: list[Trial]) -> list[dict[str, bytes]]:
+def _run_elsewhere(chain: list[Trial], inputs: Inputs) -> list[dict[str, bytes]]:
     """Each run's files. A cluster's workers need not share a disk with the study."""
     with tempfile.TemporaryDirectory(prefix="evoleven-") as scratch:
-        _run_chain(Path(scratch), chain, Workers())
+        _run_chain(Path(scratch), chain, inputs, Workers())
         folders = [Path(scratch, trial.name) for trial in chain]
         return [
             {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*.*")}

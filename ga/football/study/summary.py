@@ -12,12 +12,13 @@ from evoleven.base.intervals import mean_band
 from evoleven.base.outputs import table_as_text
 from evoleven.ga.football.evolve.report import football_sections
 from evoleven.ga.football.study.grid import StudySettings, Trial
+from evoleven.ga.journals import csv_text
 from evoleven.ga.report.factors import main_effects
 from evoleven.ga.report.figures import COLOURS, literal, new_figure
 from evoleven.ga.report.groups import Group, describe_value, group_runs
 from evoleven.ga.report.page import Section, write_page
 from evoleven.ga.report.sections import interval_text, p_text, settings_section
-from evoleven.ga.runs import Run, csv_text, load_run
+from evoleven.ga.runs import Run, load_run
 
 SIGNIFICANCE = 0.05
 FEW_GENERATIONS = 20

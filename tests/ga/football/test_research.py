@@ -112,7 +112,7 @@ def test_a_report_groups_runs_and_shows_names_as_text(evolve, browser, tmp_path)
     tab.on("request", lambda request: requests.append(request.url))
     tab.goto(page.as_uri())
     assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert rival.name in tab.inner_text("#tests") and not tab.query_selector("b")
+    assert rival.name in tab.inner_text("#groups") and not tab.query_selector("b")
     assert "1 of 5" in tab.inner_text("#settings")
     assert [url for url in requests if not url.startswith("data:")] == [page.as_uri()]
 
