@@ -10,7 +10,7 @@ parser.add_argument("host")
 parser.add_argument("port", type=int)
 parser.add_argument("--name", default="Idle")
 parser.add_argument("--players", type=int, default=11)
-parser.add_argument("--fault", choices=["bye", "vanish", "hang", "crash"])
+parser.add_argument("--fault", choices=["bye", "vanish", "hang", "mute", "crash"])
 parser.add_argument("--at", type=int, default=5, help="the cycle of the fault")
 options = parser.parse_args()
 
@@ -34,6 +34,9 @@ while ready := selector.select(timeout=60):
                 raise SystemExit("crashed")
             if options.fault == "hang":
                 time.sleep(600)
+            if options.fault == "mute":
+                mute = selector.unregister(link)  # kept, so that the socket stays open
+                continue
             if options.fault == "bye":
                 link.sendto(b"(bye)\0", server)
             selector.unregister(link)

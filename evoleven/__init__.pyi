@@ -3,6 +3,7 @@
 from . import deadend as deadend
 from . import skills as skills
 from .api.connecting import PlainTeam as PlainTeam
+from .api.connecting import ServerLost as ServerLost
 from .api.connecting import TeamReport as TeamReport
 from .api.connecting import connect as connect
 from .api.connecting import export_team as export_team

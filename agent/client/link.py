@@ -4,6 +4,8 @@ import asyncio
 from contextlib import suppress
 from typing import Any
 
+from asyncio_dgram import TransportClosed
+
 from evoleven.agent.client.player import Player
 from evoleven.agent.client.setup import Setup
 from evoleven.agent.protocol import events
@@ -13,6 +15,7 @@ from evoleven.base.errors import EvolevenError
 Address = tuple[str, int]
 
 RETRY = 0.25  # seconds between repeats of `init`
+ALREADY_IN = b"(error only_init_allowed_on_init_port)"  # the answer to a repeat, from our own port
 
 _REFUSALS = {
     "no_more_team": "two other teams are there already",
@@ -22,21 +25,26 @@ _REFUSALS = {
 }
 
 
-class Link(asyncio.DatagramProtocol):
-    """Joins through an asyncio-dgram stream, then answers straight from its transport.
+async def send(stream: Any, datagram: bytes, to: Address | None) -> None:
+    # Some systems raise here, or in `recv`, that nobody listened to an earlier datagram.
+    with suppress(OSError, TransportClosed):
+        if to:
+            await stream.send(datagram, to)
 
-    Waking a task for each of a game's 180,000 datagrams would add a third to the team's CPU time.
-    """
+
+class Link:
+    """Carries datagrams between a player and their asyncio-dgram stream."""
 
     def __init__(self, player: Player, setup: Setup, stream: Any, front_door: Address) -> None:
         self.player = player
         self._setup = setup
         self._stream = stream
-        self._transport = stream._transport
         self._front_door = front_door
         self._peer: Address | None = None
         self._loop = asyncio.get_running_loop()
         self._deadline: asyncio.TimerHandle | None = None
+        self._playing: asyncio.Task[None] | None = None
+        self._acting: asyncio.Task[None] | None = None
         # Done when the player has heard that time is over, or their mind has raised an error.
         self.ended: asyncio.Future[Exception | None] = self._loop.create_future()
 
@@ -50,48 +58,56 @@ class Link(asyncio.DatagramProtocol):
                 tries += 1
                 if self._peer is None and tries * RETRY >= patience:
                     return False
-        self._transport.set_protocol(self)
-        while not self._stream._recvq.empty():
-            self.datagram_received(*self._stream._recvq.get_nowait())
+        self._playing = asyncio.create_task(self._play())
         return True
 
     async def _knock(self, goalie: bool) -> None:
-        # Some systems raise here, or in `recv`, that nobody listened to an earlier try.
-        with suppress(OSError):
-            await self._stream.send(init_text(self._setup.name, goalie), self._front_door)
+        await send(self._stream, init_text(self._setup.name, goalie), self._front_door)
         while self._peer is None:
             with suppress(OSError):
                 self._greet(*await self._stream.recv())
 
     def _greet(self, datagram: bytes, sender: Address) -> None:
+        """A server with several addresses may answer from another than the one that we asked."""
         event = events.parse(datagram)
-        if isinstance(event, events.ServerError) and sender == self._front_door:
+        is_welcome = isinstance(event, events.Admitted) or datagram.startswith(ALREADY_IN)
+        if isinstance(event, events.ServerError) and sender[1] == self._front_door[1]:
             self.player.handle(event)
             if self.player.server_errors:
                 reason = _REFUSALS.get(event.reason, event.reason)
                 raise EvolevenError(f"the server refused the team {self._setup.name}: {reason}")
-        elif isinstance(event, events.Admitted) or sender[0] == self._front_door[0]:
+        elif is_welcome or sender[0] == self._front_door[0]:
             # If the welcome was lost, the first sound `sense_body` shows that we are in.
             self.player.receive(datagram)
-            if isinstance(event, events.Admitted) or self.player.time >= 0:
+            if is_welcome or self.player.time >= 0:
                 self._peer = sender
 
-    def datagram_received(self, datagram: bytes, sender: Any) -> None:
+    async def _play(self) -> None:
+        player, stream = self.player, self._stream
+        while True:
+            try:
+                datagram, sender = await stream.recv()
+                if sender != self._peer:
+                    player.bad_messages += sender != self._front_door
+                elif reply := self._reply_to(datagram):
+                    await stream.send(reply, sender)
+            except OSError:
+                continue
+            except TransportClosed:
+                return
+
+    def _reply_to(self, datagram: bytes) -> bytes:
         player = self.player
-        if sender != self._peer:
-            player.bad_messages += sender != self._front_door
-            return
         try:
             reply = player.receive(datagram)
         except Exception as error:
             self._end(error)
-            return
-        if reply:
-            self._transport.sendto(reply, sender)
-        elif player.finished:
+            return b""
+        if not reply and player.finished:
             self._end(None)
         if player.awaits_see or self._deadline:
             self._keep_deadline()
+        return reply
 
     def _keep_deadline(self) -> None:
         if not self.player.awaits_see and self._deadline:
@@ -104,7 +120,7 @@ class Link(asyncio.DatagramProtocol):
         self._deadline = None
         try:
             if reply := self.player.act_now():
-                self._transport.sendto(reply, self._peer)
+                self._acting = asyncio.create_task(send(self._stream, reply, self._peer))
         except Exception as error:
             self._end(error)
 
@@ -112,9 +128,9 @@ class Link(asyncio.DatagramProtocol):
         if not self.ended.done():
             self.ended.set_result(error)
 
-    def leave(self) -> None:
-        if self._deadline:
-            self._deadline.cancel()
-        if self._peer and not self._transport.is_closing():
-            self._transport.sendto(BYE, self._peer)
+    async def leave(self) -> None:
+        for pending in self._deadline, self._playing, self._acting:
+            if pending:
+                pending.cancel()
+        await send(self._stream, BYE, self._peer)
         self._stream.close()

@@ -3,6 +3,7 @@
 import asyncio
 import socket
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import asyncio_dgram
@@ -39,6 +40,10 @@ async def _open(server: Address, given: socket.socket | None) -> Any:
     return await asyncio_dgram.bind(("127.0.0.1" if server[0].startswith("127.") else "0.0.0.0", 0))
 
 
+def _cycles_felt(links: Sequence[Link]) -> int:
+    return sum(link.player.cycles_felt for link in links)
+
+
 async def _watch(links: Sequence[Link]) -> None:
     """Return when the game is over or the server has gone quiet."""
     # Looks are counted instead of seconds, so that a pause of our own is not held against it.
@@ -52,7 +57,7 @@ async def _watch(links: Sequence[Link]) -> None:
         if ended:
             await asyncio.wait(ends, timeout=_LAST_WORDS)
             return
-        before, cycles = cycles, sum(link.player.cycles_felt for link in links)
+        before, cycles = cycles, _cycles_felt(links)
         quiet_looks = quiet_looks + 1 if cycles == before else 0
 
 
@@ -82,26 +87,28 @@ async def play_team(
             links.append(Link(Player(index + 1, setup, mind), setup, stream, server))
         if isinstance(team, Team) and team.tactics:
             stream = await _open(server, sockets[TEAM_SIZE] if sockets else None)
-            coach = Coach(setup, stream, server, team.formation.roles)
+            coach = Coach(setup, stream, server, team.formation.roles, partial(_cycles_felt, links))
         # One at a time, because the server numbers players as they arrive.
         for link in links:
             first = link is links[0]
             if not await link.join(goalie=first, patience=patience if first else SILENCE):
                 raise EvolevenError(f"no answer from a server at {host}:{port}; is it running?")
-            if coach:
-                await coach.welcome(link.player.number)
+            # The last player starts the count to the kick-off, so all else is done before.
+            if coach and link in links[-2:] and links[0].player.time <= 0:
+                await coach.assign(range(2, link.player.number + 1))
         if coach:
             await coach.leave()
-            links[0].player.server_errors.update([coach.failure] if coach.failure else [])
         if on_ready:
             on_ready()
         await _watch(links)
+        if coach and coach.failure:
+            links[0].player.server_errors[coach.failure] += 1
         return report_on(setup, [link.player for link in links])
     finally:
         for link in links:
-            link.leave()
+            await link.leave()
         if coach:
-            await coach.leave()
+            await coach.close()
         for unused in (sockets or ())[len(links) + bool(coach) :]:
             unused.close()
         await asyncio.sleep(0)  # transports close in the loop's next turn

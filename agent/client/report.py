@@ -12,6 +12,7 @@ from evoleven.agent.client.setup import Setup
 from evoleven.agent.protocol.reports import COUNTED
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.modes import Mode
+from evoleven.base.errors import EvolevenError
 
 # A player who has heard nothing of this many last cycles is no longer with us.
 _LOST_AFTER = 20
@@ -38,6 +39,17 @@ class TeamReport:
     @property
     def server_errors(self) -> int:
         return sum(self.errors.values())
+
+
+class ServerLost(EvolevenError):
+    """The server fell silent before time was over. `report` tells how far the game came."""
+
+    def __init__(self, message: str, report: TeamReport) -> None:
+        super().__init__(message)
+        self.report = report
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return ServerLost, (str(self), self.report)
 
 
 def report_on(setup: Setup, players: Sequence[Player]) -> TeamReport:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from evoleven.agent.protocol.events import ServerParameters, TypeAssigned, TypeDefined
-from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
+from evoleven.agent.rules.params import PlayerType, ServerParams
 from evoleven.agent.rules.pitch import NOBODY
 from evoleven.base.records import Kind, new
 
@@ -32,20 +32,21 @@ class Setup:
         step = self._values.get("simulator_step", 100)
         return min(self._values.get("synch_see_offset", 0) + 0.4 * step, 0.8 * step) / 1000
 
-    @property
-    def is_complete(self) -> bool:
-        return bool(self._values) and len(self._types) >= PLAYER_TYPES
-
     def port(self, name: str) -> int:
         """0 if the server has none."""
         port = int(self._values.get(name, 0))
         return port if 0 < port < 2**16 else 0
 
     def kinds(self) -> list[PlayerType]:
-        return [_filled(PlayerType, self._types.get(each, {})) for each in range(PLAYER_TYPES)]
+        """As many as this server has."""
+        count = max(self._types, default=0) + 1
+        return [_filled(PlayerType, self._types.get(each, self._values)) for each in range(count)]
+
+    def type_id(self, number: int) -> int:
+        return self._assigned.get(number, 0)
 
     def type_of(self, number: int) -> PlayerType:
-        return _filled(PlayerType, self._types.get(self._assigned.get(number, 0), self._values))
+        return _filled(PlayerType, self._types.get(self.type_id(number), self._values))
 
     def take_side(self, side: int) -> None:
         self.side = side

@@ -1,7 +1,8 @@
 """The process that starts a match's programs, and outlives whoever asked for them.
 
 It runs as a script: `keeper.py FOLDER SOCKETS private|shared`. Standard input is a Unix socket.
-The keeper first sends UDP sockets of its network through it, then reads one JSON order a line.
+The keeper first sends UDP sockets of its network through it, with a byte that says whether that
+network is private, then reads one JSON order a line.
 When that socket closes, for whatever reason, it ends every program and removes FOLDER.
 
 Standard output carries the server's own output, and a JSON line after NEWS for each event.
@@ -65,11 +66,11 @@ def _private_network_is_allowed() -> bool:
     return os.waitpid(child, 0)[1] == 0
 
 
-def _hand_over_sockets(control: socket.socket, count: int) -> None:
+def _hand_over_sockets(control: socket.socket, count: int, private: bool) -> None:
     sockets = [socket.socket(type=socket.SOCK_DGRAM) for _ in range(count)]
     for each in sockets:
         each.bind((HOST, 0))
-    socket.send_fds(control, [b"."], [each.fileno() for each in sockets])
+    socket.send_fds(control, [bytes([private])], [each.fileno() for each in sockets])
     for each in sockets:
         each.close()
 
@@ -168,10 +169,11 @@ def main(folder: str, sockets: str, network: str) -> None:
     programs = Programs()
     try:
         _control_process(_PR_SET_CHILD_SUBREAPER, 1)
-        if network == "private" and sys.platform == "linux" and _private_network_is_allowed():
+        private = network == "private" and sys.platform == "linux" and _private_network_is_allowed()
+        if private:
             _enter_private_network()
         control = socket.socket(fileno=0)
-        _hand_over_sockets(control, int(sockets))
+        _hand_over_sockets(control, int(sockets), private)
         with suppress(ConnectionError):
             _obey(control, programs)
     finally:

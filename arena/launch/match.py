@@ -12,6 +12,7 @@ from evoleven.agent.team.team import Team
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, Outcome, OutsideTeam, VoidMatch
 from evoleven.arena.launch.servers import (
     LOG,
+    LOG_COMMANDS,
     ServerCommand,
     find_rcssserver,
     rcssserver_command,
@@ -51,7 +52,9 @@ def _server(job: MatchJob, fixture: Fixture, port: int) -> ServerCommand:
     if job.rules.server == "embedded":
         return serve_command(port, job.rules, fixture.seed)
     outside = any(isinstance(team, OutsideTeam) for team in (job.team, job.opponent))
-    return rcssserver_command(port, job.rules, fixture.seed, outside)
+    return rcssserver_command(
+        port, job.rules, fixture.seed, outside, **LOG_COMMANDS if outside else {}
+    )
 
 
 def _play(job: MatchJob, fixture: Fixture, venue: Venue) -> MatchResult:

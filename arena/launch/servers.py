@@ -10,6 +10,7 @@ from evoleven.arena.job import Rules
 from evoleven.base.errors import EvolevenError
 
 LOG = "game.rcg"
+COMMAND_LOG = "game.rcl"
 
 # Cycles from the last player's arrival to the kick-off, of 50 ms each. Outside teams get
 # rcssserver's default, in which their coaches connect and choose player types.
@@ -19,6 +20,14 @@ _KICK_OFF_WAIT_FOR_OUTSIDE_PLAYERS = 30
 _FOREVER = 10**9
 # rcssserver polls for `(done)`, by default so often that polling is much of its work.
 _POLL_MICROSECONDS = 300
+
+# rcssserver does not say who failed to answer, but this log shows who did answer.
+LOG_COMMANDS = {
+    "text_logging": "true",
+    "text_log_dir": ".",
+    "text_log_fixed": "true",
+    "text_log_fixed_name": Path(COMMAND_LOG).stem,
+}
 
 
 class ServerCommand(NamedTuple):

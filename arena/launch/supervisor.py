@@ -17,8 +17,9 @@ from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.team.team import Team
 from evoleven.arena.job import Contestant, OutsideTeam
 from evoleven.arena.launch.keeper import HOST
-from evoleven.arena.launch.servers import LOG, ServerCommand
+from evoleven.arena.launch.servers import COMMAND_LOG, LOG, ServerCommand
 from evoleven.arena.launch.venue import SERVER, SOCKETS_A_TEAM, Ended, Venue, Void, tail
+from evoleven.arena.logs.game_log import State
 from evoleven.base.errors import EvolevenError
 from evoleven.base.outputs import printable
 
@@ -33,9 +34,12 @@ _CHECK_INTERVAL = 0.5
 
 # Each costs 1.25 s.
 _MISSES_OF_A_HANG = 5
+_COMMANDS_READ = 2**17  # bytes, which hold many more cycles than that
 
 _JOINED = re.compile(r"A new \(v\d+\) player \((\S+) \d+\) connected")
 _MISSED = re.compile(r"Someone missed a cycle at (\d+)")
+_NO_ANSWER = re.compile(r"No \(done\) from \((\S+) (\d+)\)")  # only our own server says so
+_DONE = re.compile(r"^(\d+),\d+\tRecv (\S+)_(\d+): .*\(done\)", re.MULTILINE)
 _SHOW = re.compile(r"^\(show (\d+) .*\n", re.MULTILINE)
 # Bit 0 of a state says that the player is present, and 0x80000 that they were sent off.
 _STATE = re.compile(r"\(\(([lr]) (\d+)\) \d+ (\w+)")
@@ -53,6 +57,7 @@ class Supervisor:
         self._ended: dict[str, int] = {}
         self._server_said = ""
         self._misses_in_a_row: list[int] = []
+        self._said_silent: dict[tuple[str, int], int] = {}  # by team and number, at which miss
         self._changed = asyncio.Event()
 
     async def run(self, server: ServerCommand) -> dict[str, TeamReport]:
@@ -84,6 +89,8 @@ class Supervisor:
                 self._joined[joined[1]] += 1
             elif missed := _MISSED.match(event):
                 self._note_miss(int(missed[1]))
+            elif silent := _NO_ANSWER.match(event):
+                self._said_silent[silent[1], int(silent[2])] = self.missed_cycles
             elif event and (not self._server_said or "rror" in event):
                 self._server_said = printable(event[:200])
             self._changed.set()
@@ -93,6 +100,33 @@ class Supervisor:
         if self._misses_in_a_row and cycle > self._misses_in_a_row[-1] + 1:
             self._misses_in_a_row.clear()
         self._misses_in_a_row.append(cycle)
+
+    def _who_is_silent(self) -> str:
+        lately = {who for who, miss in self._said_silent.items() if miss >= self.missed_cycles - 1}
+        silent = lately or self._silent_in_command_log()
+        culprits = []
+        for side, team in zip(SIDES, self._joined, strict=False):
+            if numbers := [str(number) for name, number in sorted(silent) if name == team]:
+                who = "player" + "s" * (len(numbers) > 1) + " " + ", ".join(numbers)
+                culprits.append(f"{who} of {printable(team)} (the {side} team)")
+        return " and ".join(culprits) or "a player or coach"
+
+    def _silent_in_command_log(self) -> set[tuple[str, int]]:
+        """Those still on the pitch who have not said `(done)` since the first missed cycle."""
+        commands = tail(self.venue.folder / COMMAND_LOG, _COMMANDS_READ)
+        answered = {
+            (team, int(number))
+            for cycle, team, number in _DONE.findall(commands)
+            if int(cycle) > self._misses_in_a_row[0]
+        }
+        names = dict(zip("lr", self._joined, strict=False))
+        shows = [show[0] for show in _SHOW.finditer(tail(self.venue.folder / LOG))]
+        playing = {
+            (names[side], int(number))
+            for side, number, state in _STATE.findall(shows[-1] if shows else "")
+            if int(state, 16) & State.STAND
+        }
+        return playing - answered if answered else set()
 
     async def _until(self, condition: Callable[[], bool], seconds: float) -> bool:
         """Whether `condition` came true in time."""
@@ -110,7 +144,9 @@ class Supervisor:
         if self._listening.done() or not self.venue.is_kept():
             raise Void("the process that watches the match's programs was ended")
         if len(self._misses_in_a_row) >= _MISSES_OF_A_HANG:
-            raise Void(f"a player or coach stopped answering at cycle {self._misses_in_a_row[0]}")
+            raise Void(
+                f"{self._who_is_silent()} stopped answering at cycle {self._misses_in_a_row[0]}"
+            )
         for side, task in self._ours.items():
             if task.done() and (error := task.exception()):
                 if isinstance(error, EvolevenError):

@@ -12,6 +12,7 @@ import tempfile
 from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,9 +47,11 @@ class Venue:
     _control: socket.socket
     _keeper: subprocess.Popen[bytes]
     _groups: dict[str, int] = field(default_factory=dict)
+    _before_server: Sequence[str] = ()
 
     def start_server(self, command: Sequence[str], environment: Mapping[str, str]) -> None:
         environment = {**os.environ, **environment}
+        command = [*self._before_server, *command]
         self._order(name=SERVER, output=None, args=command, cwd=str(self.folder), env=environment)
 
     def start_team(self, name: str, command: str) -> None:
@@ -101,7 +104,10 @@ class Venue:
 
 @contextmanager
 def open_venue(private_network: bool) -> Iterator[Venue]:
-    """On leaving, or on this process's death, all that was started in the venue ends."""
+    """On leaving, or on this process's death, all that was started in the venue ends.
+
+    With `private_network`, no other host can reach the server.
+    """
     if os.name != "posix":
         raise EvolevenError("matches over UDP need Linux or macOS; on Windows, use WSL")
     with ExitStack() as stack:
@@ -120,13 +126,27 @@ def open_venue(private_network: bool) -> Iterator[Venue]:
         venue = Venue(folder, free_ports(), [], control, process)
         stack.enter_context(process)
         stack.callback(venue._close)
-        _, handles, _, _ = socket.recv_fds(control, 1, _SOCKETS)
+        is_private, handles, _, _ = socket.recv_fds(control, 1, _SOCKETS)
         venue.sockets += [socket.socket(fileno=handle) for handle in handles]
         if len(handles) < _SOCKETS:
             raise EvolevenError("could not open the players' sockets; are too many files open?")
         for each in venue.sockets:
             each.set_inheritable(False)
+        if private_network and not any(is_private):
+            venue._before_server = _confining_command()
         yield venue
+
+
+@cache
+def _confining_command() -> Sequence[str]:
+    command = sys.executable, "-I", "-S", str(Path(__file__).with_name("confine.py"))
+    if subprocess.run(command, capture_output=True).returncode:
+        raise EvolevenError(
+            "rcssserver would answer every host that can reach this machine, and this system gives "
+            "no way to prevent that. On a network that you trust, or behind a firewall, set "
+            "EVOLEVEN_NETWORK=shared"
+        )
+    return command
 
 
 def free_ports() -> int:

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.params import CYCLES_PER_SECOND
-from evoleven.agent.rules.pitch import LEFT, PLAYERS, RIGHT
+from evoleven.agent.rules.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
+from evoleven.arena.serve.client import Client
 from evoleven.arena.serve.options import Options
 from evoleven.arena.serve.recorder import Recorder
 from evoleven.arena.serve.sockets import Sockets
@@ -115,11 +116,13 @@ class Server:
                 self._sockets.read(left)
         while time.monotonic() < deadline and self._sockets.read(0.0):
             pass
-        self._count_miss(cycle, missed=not all(client.done or client.lost for client in thinking))
+        self._count_miss(cycle, [client for client in thinking if not (client.done or client.lost)])
 
-    def _count_miss(self, cycle: int, missed: bool) -> None:
-        self._misses = self._misses + 1 if missed and cycle > 0 else 0
+    def _count_miss(self, cycle: int, silent: list[Client]) -> None:
+        self._misses = self._misses + 1 if silent and cycle > 0 else 0
         if self._misses:
+            for client in silent:
+                self._tell(f"No (done) from ({client.team} {client.index % TEAM_SIZE + 1})")
             self._tell(f"Someone missed a cycle at {cycle}")
         if self._misses > _MOST_MISSES_IN_A_ROW:
             raise EvolevenError(

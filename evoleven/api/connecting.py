@@ -4,12 +4,13 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from evoleven.agent.client import PlainTeam, PlayerFunction, TeamReport, play_team, prepare, run
+from evoleven.agent.client.report import ServerLost
 from evoleven.agent.team import export
 from evoleven.agent.team.team import Team
 from evoleven.agent.team.team_file import load_team
 from evoleven.base.paths import user_path
 
-__all__ = ["PlainTeam", "TeamReport", "connect", "export_team"]
+__all__ = ["PlainTeam", "ServerLost", "TeamReport", "connect", "export_team"]
 
 
 def connect(
@@ -22,7 +23,7 @@ def connect(
     wait: float = 10.0,
     on_ready: Callable[[], object] | None = None,
 ) -> TeamReport:
-    """Connect eleven players, and play until time is over or the server falls silent.
+    """Connect eleven players, and play until time is over. A silent server raises `ServerLost`.
 
     `team` is a built-in name, a team file, a Team, or a plain function from the world to a command.
     `wait` is how many seconds to keep trying a server that has yet to start.
@@ -30,7 +31,14 @@ def connect(
     if callable(team):
         team = PlainTeam(team)
     playing = team if isinstance(team, PlainTeam) else load_team(team, modules)
-    return run(play_team(playing, host, port, name=name, patience=wait, on_ready=on_ready))
+    report = run(play_team(playing, host, port, name=name, patience=wait, on_ready=on_ready))
+    if not report.finished:
+        raise ServerLost(
+            f"the server at {host}:{port} fell silent at cycle {report.time}, "
+            f"with the score at {report.goals_for}-{report.goals_against}",
+            report,
+        )
+    return report
 
 
 def export_team(

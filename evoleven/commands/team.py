@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import evoleven
-from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import user_path
 from evoleven.options import Json, Modules
 
@@ -39,19 +38,20 @@ def team(
     def announce() -> None:
         typer.echo(f"11 players are on {host}:{port}. Ctrl-C takes them off.", err=True)
 
-    report = evoleven.connect(
-        spec, host, port, name=name, modules=modules or (), wait=wait, on_ready=announce
-    )
-    if as_json:
-        fields = {key: value for key, value in vars(report).items() if key != "visits"}
-        typer.echo(json.dumps(fields | {"side": _side(report)}))
-    if not report.finished:
-        raise EvolevenError(
-            f"the server at {host}:{port} fell silent at cycle {report.time}, "
-            f"with the score at {report.goals_for}-{report.goals_against}"
+    try:
+        report = evoleven.connect(
+            spec, host, port, name=name, modules=modules or (), wait=wait, on_ready=announce
         )
-    if not as_json:
-        typer.echo(_summary(report))
+    except evoleven.ServerLost as lost:
+        if as_json:
+            typer.echo(_as_json(lost.report))
+        raise
+    typer.echo(_as_json(report) if as_json else _summary(report))
+
+
+def _as_json(report: "TeamReport") -> str:
+    fields = {key: value for key, value in vars(report).items() if key != "visits"}
+    return json.dumps(fields | {"side": _side(report)})
 
 
 def _side(report: "TeamReport") -> str:

@@ -147,6 +147,14 @@ def test_refusals_and_a_server_that_dies(serve, port, monkeypatch):
     assert [report.finished for report in run(game())] == [False, False]
 
 
+def test_connect_raises_when_the_server_dies(serve, port, monkeypatch):
+    server = serve(auto_mode="false")
+    monkeypatch.setattr(network, "SILENCE", 0.5)
+    with pytest.raises(evoleven.ServerLost, match="fell silent at cycle") as lost:
+        evoleven.connect(port=port, wait=300, on_ready=server.kill)
+    assert not lost.value.report.finished
+
+
 def test_a_server_that_starts_late_is_waited_for(serve, port):
     async def game():
         with socket.socket(type=socket.SOCK_DGRAM) as deaf:
@@ -236,5 +244,5 @@ def test_experts_hear_each_other_and_play_on_without_a_coach(serve, port, monkey
 
     ours, theirs = run(game())
     assert ours.finished and ours.bad_messages == theirs.bad_messages == 0
-    assert list(ours.errors) == ["coach_could_not_join"] * refused
+    assert ours.errors == {}
     assert len(heard) > 5 * ours.time and ours.sent["kick"] > theirs.sent["kick"]

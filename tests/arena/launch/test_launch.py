@@ -1,6 +1,7 @@
 import asyncio
 import os
 import shlex
+import shutil
 import signal
 import socket
 import subprocess
@@ -17,10 +18,16 @@ import pytest
 import evoleven
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, VoidMatch
 from evoleven.arena.launch import keeper, play_on_server, supervisor
-from evoleven.arena.launch.venue import Ended, open_venue
+from evoleven.arena.launch.venue import Ended, _confining_command, open_venue
 from evoleven.base.errors import EvolevenError
 
 IDLE = shlex.join([sys.executable, str(Path(__file__).parents[3] / "benchmarks/idle_team.py")])
+AS_ON_A_MAC = """
+import platform, psutil, runpy, sys
+sys.platform, platform.machine = "darwin", lambda: "arm64"
+sys.argv = [word for word in sys.argv[1:] if word not in ("-I", "-P", "-S")]
+runpy.run_path(sys.argv[0], run_name="__main__")
+"""
 REAL = pytest.param("rcssserver", marks=pytest.mark.rcssserver)
 
 
@@ -87,7 +94,7 @@ def test_the_job_s_team_takes_the_side_of_its_fixture(tmp_path):
     [
         (OutsideTeam("no-such-team"), "status 127; it last printed: "),
         (idle("--fault vanish"), "right player 7 was missing at cycle"),
-        (idle("--fault hang"), "stopped answering at cycle 5"),
+        (idle("--fault mute"), "player 7 of Idle (the right team) stopped answering at cycle 5"),
     ],
 )
 def test_a_faulty_team_voids_the_match(server, opponent, reason, monkeypatch):
@@ -194,6 +201,58 @@ def test_matches_start_at_once_and_out_of_reach(tmp_path):
     assert all(isinstance(game.result(), MatchResult) for game in games)
     networks = (tmp_path / "networks").read_text().split()
     assert len(set(networks) - {str(Path("/proc/self/ns/net").readlink())}) == 3
+
+
+def needs_user_namespaces():
+    if not shutil.which("ip") or subprocess.run("unshare -Urn true", shell=True).returncode:
+        pytest.skip("this system has no private networks")
+
+
+@pytest.mark.rcssserver
+def test_without_namespaces_the_server_still_answers_no_other_host():
+    needs_user_namespaces()
+    subprocess.run([sys.executable, "-m", "benchmarks.closed_ports"], check=True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="seccomp is Linux's")
+def test_a_confined_program_gets_only_loopback_sockets_and_keeps_its_status():
+    program = "import socket as s; print(s.socket().getsockopt(1, s.SO_BINDTODEVICE, 16));exit(7)"
+    command = [*_confining_command(), sys.executable, "-c", program]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert (done.stdout, done.returncode) == ("b'lo\\x00'\n", 7)
+
+
+def test_a_server_that_cannot_be_confined_is_not_started(tmp_path, monkeypatch):
+    """Every Python that the match starts believes that it is on a Mac."""
+    mac = tmp_path / "python"
+    mac.write_text(f"#!{sys.executable}\n{AS_ON_A_MAC}")
+    (tmp_path / "rcssserver").write_text(f"#!/bin/sh\ntouch {tmp_path}/started")
+    for program in mac, tmp_path / "rcssserver":
+        program.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(mac))
+    monkeypatch.setenv("PATH", f"{tmp_path}{os.pathsep}{os.environ['PATH']}")
+    _confining_command.cache_clear()
+    with pytest.raises(EvolevenError, match="EVOLEVEN_NETWORK=shared"):
+        play(idle(), idle(), "rcssserver")
+    assert not (tmp_path / "started").exists()
+    monkeypatch.setenv("EVOLEVEN_NETWORK", "shared")
+    play(idle(), idle(), "rcssserver")
+    assert (tmp_path / "started").exists()
+
+
+@pytest.mark.rcssserver
+def test_the_coach_gets_its_types_from_a_server_that_is_slow_or_set_up_otherwise():
+    needs_user_namespaces()
+    script = (
+        "from benchmarks.joining import trial\n"
+        "assert not trial('127.0.1.1', ('coach', 2.5), options=['player::player_types=14'])"
+    )
+    own_network = ["unshare", "-Urn", "sh", "-c", 'ip link set lo up; exec "$@"', "-"]
+    subprocess.run([*own_network, sys.executable, "-c", script], check=True)
+
+
+def test_an_expert_has_no_server_errors_on_our_own_server():
+    assert play(evoleven.load_team("expert"), idle()).server_errors == 0
 
 
 def test_the_folder_outlasts_programs_that_end_after_the_game():
