@@ -1,9 +1,10 @@
 """A match as plain data: what to play, and what came of it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from evoleven.base.paths import unused_path
 from evoleven.base.seeds import derive_seed
 
 MAX_HALF_TIME = 3600
+NO_VISITS = np.zeros((0, 0), np.int64)
 
 ServerName = Literal["embedded", "rcssserver"]
 
@@ -47,16 +49,32 @@ class Fixture(NamedTuple):
     left: bool
 
 
-def fixtures(count: int, *identity: int | str) -> tuple[Fixture, ...]:
+@dataclass(frozen=True)
+class _Alternating(Sequence[Fixture]):
+    """Each is made when it is asked for, so a million take no more room than one."""
+
+    games: range
+    identity: tuple[int | str, ...]
+
+    def __len__(self) -> int:
+        return len(self.games)
+
+    def __getitem__(self, at: Any) -> Any:
+        if isinstance(chosen := self.games[at], range):
+            return _Alternating(chosen, self.identity)
+        return Fixture(derive_seed(*self.identity, chosen), chosen % 2 == 0)
+
+
+def fixtures(count: int, *identity: int | str) -> Sequence[Fixture]:
     """`count` games on alternating sides, with seeds that follow from `identity`."""
-    return tuple(Fixture(derive_seed(*identity, game), game % 2 == 0) for game in range(count))
+    return _Alternating(range(count), identity)
 
 
 @dataclass(frozen=True)
 class MatchJob:
     team: Contestant
     opponent: Contestant
-    fixtures: tuple[Fixture, ...]
+    fixtures: Sequence[Fixture]
     rules: Rules = field(default_factory=Rules)
     log_folder: Path | None = None
 
@@ -89,7 +107,8 @@ class MatchResult:
     fixture: Fixture
     team: SideStats
     opponent: SideStats
-    # The cycles that the job's team spent in each cell, by role. Empty for an outside team.
+    # The cycles that the job's team spent in each cell, by role. Empty for an outside team,
+    # and where nobody asked for them.
     visits: NDArray[np.int64] = field(compare=False, repr=False)
     log: Path | None = None
     # What our own teams counted over UDP

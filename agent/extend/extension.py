@@ -1,7 +1,7 @@
 """Users' own features, actions and fitness: the decorators, and the loading of their files.
 
-A file is run once a process, under a private name and never through `sys.path`, so it may be
-called `agent.py`.
+A file is run each time that it is named, since the data that it loads may have changed. It runs
+under a private name and never through `sys.path`, so it may be called `agent.py`.
 """
 
 import linecache
@@ -9,7 +9,7 @@ import sys
 import traceback
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import partial
 from hashlib import sha256
 from inspect import isfunction, signature
 from math import prod
@@ -17,6 +17,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, TypeVar, overload
 
+from evoleven.agent.extend.reach import Reach
 from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, Feature
 from evoleven.agent.team.team import Team, UserModule
 from evoleven.base.errors import EvolevenError
@@ -104,15 +105,35 @@ def blame(error: BaseException, path: str) -> EvolevenError:
 
 
 def read_module(spec: ModuleSpec) -> UserModule:
-    """The file's text, not yet run."""
     if isinstance(spec, UserModule):
         return spec
     path = user_path(spec).resolve()
-    return UserModule(str(path), read_text(path))
+    additions = _run(text := UserModule(str(path), read_text(path)))
+    module = replace(text, values=_values_of(additions))
+    _ADDITIONS.setdefault(module, additions)
+    return module
 
 
-@cache
+_ADDITIONS: dict[UserModule, tuple[Addition, ...]] = {}
+
+
 def _additions_in(module: UserModule) -> tuple[Addition, ...]:
+    if module not in _ADDITIONS:  # as on a worker
+        additions = _run(module)
+        if module.values not in ("", _values_of(additions)):
+            raise EvolevenError(
+                f"{module.path} gives other values than when it was loaded; load the team again "
+                "after changing its data, and seed any random numbers"
+            )
+        _ADDITIONS[module] = additions
+    return _ADDITIONS[module]
+
+
+def _values_of(additions: Iterable[Addition]) -> str:
+    return Reach(each.function for each in additions if each.kind != "fitness").values
+
+
+def _run(module: UserModule) -> tuple[Addition, ...]:
     name = "_evoleven_user_" + sha256(repr((module.path, module.source)).encode()).hexdigest()[:16]
     namespace = sys.modules[name] = ModuleType(name)
     namespace.__file__ = module.path
@@ -128,6 +149,16 @@ def _additions_in(module: UserModule) -> tuple[Addition, ...]:
             f"{module.path}: nothing is marked @evoleven.feature, .action or .fitness"
         )
     return additions
+
+
+def _score(addition: Addition, result: Any) -> float:
+    try:
+        score = addition.function(result)
+    except Exception as error:
+        raise blame(error, addition.function.__code__.co_filename) from None
+    if not hasattr(score, "__float__"):
+        raise EvolevenError(f"{addition} returned {score!r} instead of a number")
+    return float(score)
 
 
 @dataclass(frozen=True)
@@ -151,17 +182,11 @@ class Extension:
     @property
     def fitness(self) -> Callable[[Any], float] | None:
         """The user's score for one game's result. It may be NaN, but it is a number."""
-        return self._score if self.additions("fitness") else None
-
-    def _score(self, result: Any) -> float:
-        [addition] = self.additions("fitness").values()
-        try:
-            score = addition.function(result)
-        except Exception as error:
-            raise blame(error, addition.function.__code__.co_filename) from None
-        if not hasattr(score, "__float__"):
-            raise EvolevenError(f"{addition} returned {score!r} instead of a number")
-        return float(score)
+        for module in self.modules:
+            if any(each.kind == "fitness" for each in _additions_in(module)):
+                [fresh] = (each for each in _run(module) if each.kind == "fitness")
+                return partial(_score, fresh)
+        return None
 
     def modules_for(
         self, features: Iterable[Feature], actions: Iterable[str]

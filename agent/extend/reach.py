@@ -15,15 +15,19 @@ _KNOWN_TO_NUMBA = {"numba", "numpy", "scipy", *sys.stdlib_module_names}
 
 
 class Reach:
-    """`digest` changes whenever compiling the functions could give other code."""
+    """`digest` changes whenever compiling the functions could give other code.
+
+    `values` changes only with the data that they use, and not with the version of anything.
+    """
 
     def __init__(self, functions: Iterable[Any]) -> None:
         self.plain_functions: list[FunctionType] = []
         self._seen: dict[object, Any] = {}  # holds each value, so that its id is not used again
-        self._hash = sha256()
+        self._hash, self._values = sha256(), sha256()
         for function in functions:
             self._visit(function, ())
         self.digest = self._hash.hexdigest()[:24]
+        self.values = self._values.hexdigest()[:24]
 
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
@@ -50,7 +54,8 @@ class Reach:
         elif isinstance(value, type):
             self._note(value, getattr(value, "__members__", None), getattr(value, "_fields", None))
         else:
-            self._hash.update(_content(value))
+            self._hash.update(content := _content(value))
+            self._values.update(content)
 
     def _visit_function(self, function: FunctionType) -> None:
         codes = list(_with_inner_code(function.__code__))

@@ -50,6 +50,8 @@ class UserModule:
 
     path: str
     source: str = field(repr=False)
+    # A digest of the values that its features and actions use, such as weights from a file
+    values: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)

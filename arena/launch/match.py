@@ -4,12 +4,18 @@ import os
 import shutil
 from pathlib import Path
 
-import numpy as np
-
 from evoleven.agent.client import prepare, run
 from evoleven.agent.rules.params import CYCLES_PER_SECOND
 from evoleven.agent.team.team import Team
-from evoleven.arena.job import Fixture, MatchJob, MatchResult, Outcome, OutsideTeam, VoidMatch
+from evoleven.arena.job import (
+    NO_VISITS,
+    Fixture,
+    MatchJob,
+    MatchResult,
+    Outcome,
+    OutsideTeam,
+    VoidMatch,
+)
 from evoleven.arena.launch.servers import (
     LOG,
     LOG_COMMANDS,
@@ -71,7 +77,7 @@ def _play(job: MatchJob, fixture: Fixture, venue: Venue) -> MatchResult:
         fixture,
         team,
         opponent,
-        visits=report.visits if report else np.zeros((0, 0), np.int64),
+        visits=report.visits if report else NO_VISITS,
         missed_cycles=max(supervisor.missed_cycles, sum(r.missed_cycles for r in reports.values())),
         server_errors=sum(r.server_errors for r in reports.values()),
         log=Path(shutil.move(log, kept)) if (kept := job.log_path(fixture)) else None,

@@ -12,6 +12,11 @@ from evoleven.arena.logs.game_log import GameLog, State
 SHOT_RANGE = 35.0  # metres from the middle of the goal
 CONTESTED = -1
 
+PASS_LENGTH = 3.0  # metres; any less is a scramble
+PASS_SPREAD = 0.5  # metres that the receiver may stand aside for each metre ahead, plus PASS_REACH
+PASS_REACH = 2.0  # metres
+SHOT_SPEED = 2.0  # metres a cycle, a cycle after the kick
+
 SUFFIXES = {LEFT: "_l", RIGHT: "_r"}
 
 
@@ -50,7 +55,7 @@ def find_events(log: GameLog) -> Events:
         if touch.side == NOBODY:
             continue
         if unbroken and following.side == touch.side:
-            if following.player != touch.player:
+            if _is_pass(log, touch, following):
                 passes.append(touch)
         elif _is_aimed_at_goal(log, touch) or (not unbroken and scored(touch)):
             shots.append(touch)
@@ -73,13 +78,35 @@ def _touches(log: GameLog) -> list[Touch]:
     return [Touch(int(frame), int(players[frame])) for frame in np.flatnonzero(touching.any(1))]
 
 
+def _is_pass(log: GameLog, touch: Touch, following: Touch) -> bool:
+    """A kick towards the mate who next touches the ball, unless it was hit hard at the goal."""
+    kicked = log.state[touch.frame, touch.player] & State.KICK
+    velocity = log.ball_velocity[touch.frame]
+    if following.player == touch.player or not kicked or not velocity:
+        return False
+    start = log.ball[touch.frame] - velocity
+    receiver = (log.place[touch.frame, following.player] - start) * abs(velocity) / velocity
+    return bool(
+        abs(log.place[following.frame, following.player] - start) >= PASS_LENGTH
+        and abs(receiver.imag) <= PASS_REACH + PASS_SPREAD * receiver.real
+        and not (abs(velocity) >= SHOT_SPEED and _points_at_goal(log, touch))
+    )
+
+
 def _is_aimed_at_goal(log: GameLog, touch: Touch) -> bool:
     """Left alone, the ball would cross the goal line in front of the goal area."""
     ball = touch.side * log.ball[touch.frame]
+    roll = touch.side * log.ball_velocity[touch.frame].real
+    gets_there = roll > max(HALF_LENGTH - ball.real, 0) * (1 - log.ball_decay)
+    return bool(
+        abs(HALF_LENGTH - ball) <= SHOT_RANGE and gets_there and _points_at_goal(log, touch)
+    )
+
+
+def _points_at_goal(log: GameLog, touch: Touch) -> bool:
+    ball = touch.side * log.ball[touch.frame]
     velocity = touch.side * log.ball_velocity[touch.frame]
-    to_go = HALF_LENGTH - ball.real
-    if abs(HALF_LENGTH - ball) > SHOT_RANGE or velocity.real <= max(to_go, 0) * (
-        1 - log.ball_decay
-    ):
+    if velocity.real <= 0:
         return False
-    return bool(abs(ball.imag + to_go * velocity.imag / velocity.real) <= GOAL_AREA_Y)
+    crossing = ball.imag + (HALF_LENGTH - ball.real) * velocity.imag / velocity.real
+    return bool(abs(crossing) <= GOAL_AREA_Y)

@@ -61,7 +61,7 @@ def match(
         workers = min(available_cores() if workers is None else workers, games)
     outcomes = []
     with open_workers(workers, scheduler) as executor, show_progress(progress) as update:
-        for outcome in play_each(executor, [job]):
+        for outcome in play_each(executor, [job], visits=False):
             outcomes.append(outcome)
             update(len(outcomes) / games, f"game {len(outcomes)} of {games}")
     return Series.of_outcomes(outcomes)

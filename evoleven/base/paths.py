@@ -18,7 +18,11 @@ def optional_path(spec: str | os.PathLike[str] | None) -> Path | None:
     return user_path(spec) if spec else None
 
 
+def numbered(path: Path, number: int) -> Path:
+    return path.with_stem(f"{path.stem}-{number}") if number > 1 else path
+
+
 def unused_path(path: Path) -> Path:
     """`path`, or if that is taken the first free one of NAME-2, NAME-3 and so on."""
-    names = (path.with_stem(path.stem + f"-{number}" * (number > 1)) for number in count(1))
+    names = (numbered(path, number) for number in count(1))
     return next(name for name in names if not name.exists())

@@ -3,35 +3,54 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import evoleven
+from evoleven.base.paths import numbered
 from evoleven.options import Json
 
 app = typer.Typer()
 
-Log = Annotated[Path, typer.Argument(help="An .rcg game log, ours or rcssserver's, plain or gzip.")]
+Logs = Annotated[
+    list[Path],
+    typer.Argument(metavar="LOG...", help="Game logs (.rcg), ours or rcssserver's, plain or gzip."),
+]
 
 
 @app.command()
-def stats(log: Log, as_json: Json = False) -> None:
-    """Print the statistics of a game log."""
+def stats(logs: Logs, as_json: Json = False) -> None:
+    """Print the statistics of game logs."""
     from evoleven.arena.logs.stats import stats_as_text
 
-    result = evoleven.stats(log)
-    print(json.dumps(asdict(result)) if as_json else stats_as_text(result))
+    results = [evoleven.stats(log) for log in logs]
+    _show(logs, [asdict(each) if as_json else stats_as_text(each) for each in results], as_json)
 
 
 @app.command()
 def replay(
-    log: Log,
+    logs: Logs,
     out: Annotated[
-        Path | None, typer.Option(help="The page to write.", show_default="beside the log")
+        Path | None,
+        typer.Option(
+            help="The page to write. Later ones get -2, -3.", show_default="beside the log"
+        ),
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Turn a game log into a page that plays it in a browser."""
-    page = evoleven.replay(log, out)
-    print(json.dumps({"page": str(page)}) if as_json else f"Open {page} in a browser.")
+    """Turn game logs into pages that play them in a browser."""
+    pages = [evoleven.replay(log, out and numbered(out, at)) for at, log in enumerate(logs, 1)]
+    told = [{"page": str(page)} if as_json else f"Open {page} in a browser." for page in pages]
+    _show(logs, told, as_json)
+
+
+def _show(logs: list[Path], results: list[Any], as_json: bool) -> None:
+    from evoleven.base.outputs import printable
+
+    if len(logs) == 1:
+        print(json.dumps(results[0]) if as_json else results[0])
+    elif as_json:
+        print(json.dumps([{"log": str(log), **it} for log, it in zip(logs, results, strict=True)]))
+    else:
+        print(*map("{}:\n{}".format, map(printable, map(str, logs)), results), sep="\n\n")

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from math import ceil
 
-from evoleven.arena.job import MatchJob, Outcome
+from evoleven.arena.job import NO_VISITS, MatchJob, Outcome, VoidMatch
 from evoleven.arena.play import play_job
 from evoleven.ga.workers import Workers
 
@@ -18,13 +18,17 @@ def play_all(workers: Workers, jobs: Sequence[MatchJob]) -> list[list[Outcome]]:
     return [list(islice(outcomes, len(job.fixtures))) for job in jobs]
 
 
-def play_each(workers: Workers, jobs: Sequence[MatchJob]) -> Iterator[Outcome]:
-    """Every game's outcome in order, as soon as it is known."""
-    return chain.from_iterable(workers.map(_play_batch, _batches(jobs, workers)))
+def play_each(workers: Workers, jobs: Sequence[MatchJob], visits: bool = True) -> Iterator[Outcome]:
+    """Every game's outcome in order, as soon as it is known. Its `visits` can take 0.5 MB."""
+    return chain.from_iterable(workers.map(_play_batch, _batches(jobs, workers), repeat(visits)))
 
 
-def _play_batch(batch: Sequence[MatchJob]) -> list[Outcome]:
-    return [outcome for job in batch for outcome in play_job(job)]
+def _play_batch(batch: Sequence[MatchJob], visits: bool) -> list[Outcome]:
+    return [
+        each if visits or isinstance(each, VoidMatch) else replace(each, visits=NO_VISITS)
+        for job in batch
+        for each in play_job(job)
+    ]
 
 
 def _batches(jobs: Sequence[MatchJob], workers: Workers) -> Iterator[list[MatchJob]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import combinations
+from itertools import combinations, islice
 from typing import Any
 
 import numpy as np
@@ -72,12 +72,12 @@ def play_tournament(
 ) -> Tournament:
     counts = np.zeros((len(names), len(names), 3), int)  # wins, draws and losses of row to column
     goals = np.zeros((len(names), len(names)), int)
-    outcomes = play_each(workers, list(jobs.values()))
+    outcomes = play_each(workers, list(jobs.values()), visits=False)
     pairs: list[dict[str, Any]] = []
     void = 0
     for (a, b), job in jobs.items():
         update(len(pairs) / len(jobs), f"{names[a]} against {names[b]}")
-        played = [next(outcomes) for _ in job.fixtures]
+        played = list(islice(outcomes, len(job.fixtures)))
         results = [each for each in played if isinstance(each, MatchResult)]
         if not results:
             reason = getattr(played[0], "reason", "")

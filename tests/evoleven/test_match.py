@@ -1,12 +1,15 @@
 import json
+import multiprocessing
 import subprocess
 import sys
+import tracemalloc
 
 import pytest
 
 import evoleven
-from evoleven.arena.job import Fixture, MatchResult, SideStats, VoidMatch
+from evoleven.arena.job import Fixture, MatchResult, Rules, SideStats, VoidMatch
 from evoleven.arena.series import Series
+from evoleven.ga.football.tournament import round_robin
 
 
 def test_totals_do_not_depend_on_the_workers(cli):
@@ -84,3 +87,28 @@ def test_help_imports_nothing_heavy():
     script = "import sys, evoleven.cli; evoleven.cli.build_app(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "numba", "pydantic", "matplotlib", "scipy"} & set(loaded)
+
+
+def peak_bytes(function):
+    tracemalloc.start()
+    try:
+        function()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_memory_follows_what_a_match_or_tournament_needs():
+    series = evoleven.match("swarm", "random", games=3, half_time=1, workers=1)
+    assert sum(each.visits.nbytes for each in series.results) == 0
+    teams = [evoleven.load_team("swarm")] * 4
+    assert peak_bytes(lambda: round_robin(teams, 100_000, 1, Rules())) < 100_000
+
+
+def match_in_this_process(seed):
+    return evoleven.match("swarm", "random", games=2, half_time=1, seed=seed).record.games
+
+
+def test_match_works_inside_a_pool_of_the_users_own():
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.map(match_in_this_process, [1]) == [2]

@@ -46,7 +46,9 @@ class Inputs:
     def to_plain(self) -> dict[str, Any]:
         pool = [team_to_json(each) if isinstance(each, Team) else None for each in self.pool]
         modules = _digests(self.extension)
-        return {"template": team_to_json(self.template), "pool": pool, "modules": modules}
+        values = [module.values for module in self.extension.modules]
+        template = team_to_json(self.template)
+        return {"template": template, "pool": pool, "modules": modules, "values": values}
 
     def with_founders(self) -> dict[str, Any]:
         """Enough to begin a run, and not only to continue one."""
@@ -55,11 +57,12 @@ class Inputs:
     @classmethod
     def from_plain(cls, plain: dict[str, Any], settings: EvolveSettings, source: Path) -> Self:
         extension = load_extension(settings.modules)
-        if _digests(extension) != plain["modules"]:
+        values = [module.values for module in extension.modules]
+        if (_digests(extension), values) != (plain["modules"], plain.get("values", values)):
             names = ", ".join(settings.modules)
             raise EvolevenError(
-                f"{names} changed after {source} began; undo that, or go on in a new run with "
-                f"--start {source}"
+                f"{names}, or data loaded there, changed after {source} began; undo that, or go "
+                f"on in a new run with --start {source}"
             )
         pool: list[Contestant] = [
             team_from_json(team, source, extension.modules)
@@ -84,7 +87,7 @@ def football_basis(run: Run) -> Basis:
     began = {
         "opponents": pool[: len(names)],
         "team": kept.get("template"),
-        "code": kept.get("modules"),
+        "code": [kept.get("modules"), kept.get("values", [])],
     }
     met = [team or name for team, name in zip_longest(pool, names)]
     return Basis(began, [met, run.settings["server"], run.settings["half_time"]])

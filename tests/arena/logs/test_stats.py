@@ -54,23 +54,44 @@ def test_the_papers_statistics_ignore_a_stopped_clock(game):
 
 
 def test_a_pass_reaches_a_mate_before_a_rival_or_the_whistle(game):
-    game.show(l2=KICK)
-    game.show(l2=KICK)  # a dribble
+    to_left, to_right = (-3 - 6j, 1j), (2j, 1j)  # from 10 m away, towards each team
+    game.show(*to_left, l2=KICK)
+    game.show(*to_left, l2=KICK)  # a dribble
     game.show(r5=MISS)
-    game.show(l3=KICK)  # the first pass
-    game.show(r5=State.TACKLE)
-    game.show(r5=State.TACKLE, r6=KICK)  # the tackler is still down: one pass
-    game.show(l3=KICK, r7=KICK)
-    game.show(l4=KICK)
+    game.show(*to_left, l3=KICK)  # the first pass
+    game.show(*to_right, r5=State.TACKLE)  # a tackle is no pass
+    game.show(*to_right, r5=State.TACKLE, r6=KICK)  # the tackler is still down
+    game.show(*to_right, r8=KICK)  # one pass
+    game.show(*to_left, l3=KICK, r7=KICK)
+    game.show(*to_left, l4=KICK)
     game.call("kick_in_l")
     game.show()
     game.call("play_on")
-    game.show(l5=KICK)
+    game.show(*to_left, l5=KICK)
     game.show(l6=KICK)  # the kick-in was the second
     stats = game.stats()
     assert (stats.left.passes, stats.right.passes) == (2, 1)
-    assert stats.left.possession == pytest.approx(100 * 7 / 9)
+    assert stats.left.possession == pytest.approx(100 * 7 / 10)
     assert (stats.left.restarts, stats.left.restarts_by_kind["kick_in"]) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    ("ball", "velocity", "passes"),
+    [
+        (-13 + 4j, 1.5, 1),
+        (-13 + 4j, 2.7, 0),
+        (-13 + 4j, 1.5j, 0),
+        (-13 + 4j, -1, 0),
+        (-4 + 4j, 1, 0),
+    ],
+    ids=["to the mate", "a long shot", "aside", "away", "a scramble"],
+)
+def test_a_kick_that_a_mate_collects_is_a_pass_only_if_it_looks_like_one(
+    game, ball, velocity, passes
+):
+    game.show(ball, velocity, l2=KICK)
+    game.show(l3=KICK)
+    assert game.stats().left.passes == passes
 
 
 @pytest.mark.parametrize(
@@ -125,3 +146,16 @@ def test_the_command_reports_a_short_log_and_keeps_names_from_steering_the_termi
     assert "[bold]Zé" in printed
     assert "\x1b" not in printed
     assert "incomplete: it stops at cycle 1" in printed
+
+
+def test_the_commands_take_several_logs(cli, game, tmp_path):
+    game.show()
+    game.stats()
+    logs = Path(__file__).with_name("rcssserver_goal.rcg.gz"), game.path
+    both = json.loads(cli("stats", *logs, "--json").stdout)
+    assert [(each["log"], each["left"]["name"]) for each in both] == [
+        (str(logs[0]), "Reds"),
+        (str(logs[1]), "A"),
+    ]
+    cli("replay", *logs, "--out", "game.html")
+    assert ["Reds" in (tmp_path / f"game{n}.html").read_text() for n in ("", "-2")] == [True, False]
