@@ -108,9 +108,18 @@ def load_run(path: Path) -> Run:
     result = None
     if (path / RESULT).exists():
         result = checkpoint.result or read_json(path / RESULT)
-    kind, settings, versions = manifest.kind, manifest.settings, manifest.versions
+    settings = manifest.settings | checkpoint.fixed  # a tool may have sorted the keys of a grid
     logbook = checkpoint.logbook()
-    return Run(path, kind, settings, versions, logbook, result, checkpoint, manifest.origin)
+    return Run(
+        path,
+        manifest.kind,
+        settings,
+        manifest.versions,
+        logbook,
+        result,
+        checkpoint,
+        manifest.origin,
+    )
 
 
 def recorded_settings(path: Path, kind: str | None = None) -> dict[str, Any]:

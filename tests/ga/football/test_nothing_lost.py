@@ -126,6 +126,14 @@ def test_a_study_keeps_the_opponents_that_it_began_with(tmp_path, report_text, f
     assert first.checkpoint.state["inputs"] == second.checkpoint.state["inputs"]
 
 
+def test_sorting_the_keys_of_run_json_moves_no_cell_of_a_study(tmp_path, report_text):
+    folder, grid = tmp_path / "study", {"offspring": [1, 2], "cells": [48, 144]}
+    summary = evoleven.study(folder, grid=grid, runs=1, workers=1, **QUICK)
+    manifest = json.loads((folder / "run.json").read_text())
+    (folder / "run.json").write_text(json.dumps(manifest, sort_keys=True))
+    assert evoleven.study(folder, resume=True, workers=1) == summary
+
+
 def test_a_report_compares_only_groups_that_met_the_same_team(evolve, tmp_path, report_text):
     def group(name, team, **options):
         rival = save_rival(tmp_path / "rival.json", team)
