@@ -1,28 +1,27 @@
 """The `server_param`, `player_param` and `player_type` messages, for clients and for logs.
 
-Clients expect every name that rcssserver sends, modelled here or not. default_parameters.txt holds
-the three messages as rcssserver 19 sends them under its defaults.
+Clients expect every name that rcssserver sends to their version, modelled here or not.
+default_parameters.toml holds them all.
 """
 
 import re
+import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from evoleven.agent.rules.params import PlayerType, ServerParams
+from evoleven.agent.rules.params import CYCLES_PER_SECOND, PlayerType, ServerParams
 
-_PAIR = re.compile(r'\((\w+) ("[^"]*"|[^()]+)\)')
-_NEW_IN_VERSION_19 = "dist_noise_rate"  # how those parameters' names end
+NEWEST_VERSION = 19
 
 # Where this simulator's game differs from rcssserver's default one.
 _OUR_GAME = {"nr_extra_halfs": 0, "penalty_shoot_outs": False, "text_logging": False}
 
 
 @cache
-def _recorded_defaults() -> dict[str, dict[str, str]]:
-    lines = Path(__file__).with_name("default_parameters.txt").read_text("ascii").splitlines()
-    return {line[1:].split()[0]: dict(_PAIR.findall(line)) for line in lines}
+def _recorded() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("default_parameters.toml").read_text("ascii"))
 
 
 def as_text(value: object) -> str:
@@ -33,12 +32,16 @@ def as_text(value: object) -> str:
     return f"{value:g}" if isinstance(value, float) else f"{value:d}"
 
 
-def parameters(message: str, values: Mapping[str, object]) -> dict[str, str]:
+def parameters(
+    message: str, values: Mapping[str, object], version: int = NEWEST_VERSION
+) -> dict[str, str]:
     """The parameters of one kind of message, as text: the defaults, except for `values`."""
     values = {**_OUR_GAME, **values}
     return {
-        name: as_text(values[name]) if name in values else default
-        for name, default in _recorded_defaults()[message].items()
+        name: as_text(values.get(name, default))
+        for since, defaults in _recorded()[message].items()
+        if int(since) <= version
+        for name, default in defaults.items()
     }
 
 
@@ -50,7 +53,7 @@ def parameter_messages(
     params: ServerParams,
     types: Iterable[PlayerType],
     settings: Mapping[str, object] | None = None,
-    version: int = 19,
+    version: int = NEWEST_VERSION,
 ) -> list[str]:
     """What a client is told on joining. `settings` are values that the engine does not hold."""
     settings = settings or {}
@@ -59,9 +62,18 @@ def parameter_messages(
         ("player_param", settings),
         *(("player_type", {"id": index, **_fields(kind)}) for index, kind in enumerate(types)),
     ]
-    return [_message(name, parameters(name, values), version) for name, values in messages]
+    if version == 7:
+        return [_without_names(name, parameters(name, values)) for name, values in messages]
+    return [_with_names(name, parameters(name, values, version)) for name, values in messages]
 
 
-def _message(name: str, texts: dict[str, str], version: int) -> str:
-    known = (key for key in texts if version >= 19 or not key.endswith(_NEW_IN_VERSION_19))
-    return f"({name} {''.join(f'({key} {texts[key]})' for key in known)})"
+def _with_names(message: str, texts: dict[str, str]) -> str:
+    names = texts if message == "player_type" else sorted(texts)
+    return f"({message} {''.join(f'({name} {texts[name]})' for name in names)})"
+
+
+def _without_names(message: str, texts: dict[str, str]) -> str:
+    if "half_time" in texts:
+        texts["half_time"] = str(int(texts["half_time"]) * CYCLES_PER_SECOND)
+    words = _recorded()["version_7"][message].split()
+    return f"({message} {' '.join(texts.get(word, word) for word in words)})"

@@ -53,7 +53,7 @@ class Coach:
     @property
     def failure(self) -> str:
         """Why the server, and not the coach, assigned the types. Empty if all went well."""
-        if not self._unmet() or b"unsupported" in self._refusal:
+        if not self._unmet():
             return ""
         return "coach_could_not_change_player_types" if self._peer else "coach_could_not_join"
 

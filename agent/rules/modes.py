@@ -18,13 +18,19 @@ class Mode(IntEnum):
     CORNER_KICK = 7
     INDIRECT_FREE_KICK = 8
     GOAL_KICK = 9
+    # A shoot-out's modes name the side that takes the penalty.
+    PENALTY_SETUP = 10
+    PENALTY_READY = 11
+    PENALTY_TAKEN = 12
+    PENALTY_MISS = 13
+    PENALTY_SCORE = 14
     # Stoppages name the side that scored or offended.
-    GOAL = 10
-    OFFSIDE = 11
-    FOUL_CHARGE = 12
-    BACK_PASS = 13
-    FREE_KICK_FAULT = 14
-    CATCH_FAULT = 15
+    GOAL = 15
+    OFFSIDE = 16
+    FOUL_CHARGE = 17
+    BACK_PASS = 18
+    FREE_KICK_FAULT = 19
+    CATCH_FAULT = 20
 
 
 _SUFFIXES = {LEFT: "_l", RIGHT: "_r", NOBODY: ""}
@@ -42,9 +48,29 @@ MODES_BY_NAME = {
 }
 
 
+def _both(*names: str) -> list[str]:
+    return [name + side for name in names for side in ("_l", "_r")]
+
+
+# The server's names in the order of the numbers that monitors and binary logs use.
+NUMBERED_MODES = (
+    *("", "before_kick_off", "time_over", "play_on"),
+    *_both("kick_off", "kick_in", "free_kick", "corner_kick", "goal_kick", "goal"),
+    *("drop_ball", *_both("offside", "penalty_kick"), "first_half_over", "pause", "human_judge"),
+    *_both("foul_charge", "foul_push", "foul_multiple_attack", "foul_ballout", "back_pass"),
+    *_both("free_kick_fault", "catch_fault", "indirect_free_kick", "penalty_setup"),
+    *_both("penalty_ready", "penalty_taken", "penalty_miss", "penalty_score", "illegal_defense"),
+)
+
+
 @inlined
 def is_restart(mode: int) -> bool:
     return Mode.KICK_OFF <= mode <= Mode.GOAL_KICK
+
+
+@inlined
+def is_shoot_out(mode: int) -> bool:
+    return Mode.PENALTY_SETUP <= mode <= Mode.PENALTY_SCORE
 
 
 @inlined

@@ -59,6 +59,18 @@ class ServerParams(Record):
     use_offside: bool = True
     offside_active_area_size: float = 2.5
     offside_kick_margin: float = 9.15
+    nr_normal_halfs: int = 2
+    nr_extra_halfs: int = 0  # rcssserver's default is 2
+    extra_half_time: int = 100  # seconds
+    penalty_shoot_outs: bool = False  # rcssserver's default is true
+    pen_nr_kicks: int = 5
+    pen_max_extra_kicks: int = 5
+    pen_dist_x: float = 42.5
+    pen_max_goalie_dist_x: float = 14.0
+    pen_setup_wait: int = 70
+    pen_ready_wait: int = 10
+    pen_taken_wait: int = 150
+    pen_before_setup_wait: int = 10
 
 
 class PlayerType(Record):

@@ -19,8 +19,8 @@ from evoleven.agent.skills.gaze import direct_gaze
 from evoleven.agent.team.team import MAX_CELLS
 from evoleven.arena.engine import actions
 from evoleven.arena.engine.chance import random_bits
+from evoleven.arena.engine.clock import kick_off
 from evoleven.arena.engine.collisions import survey
-from evoleven.arena.engine.referee import kick_off
 from evoleven.arena.engine.squad import assign_kinds, join, set_up
 from evoleven.arena.engine.state import GameState
 from evoleven.arena.engine.step import forget_events, step

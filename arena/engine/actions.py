@@ -2,10 +2,11 @@
 
 import math
 from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
 
-from evoleven.agent.rules.modes import Mode, is_stoppage
+from evoleven.agent.rules.modes import Mode, is_shoot_out, is_stoppage
 from evoleven.agent.rules.physics import (
     catch_lengths,
     dash_rate,
@@ -24,7 +25,7 @@ from evoleven.agent.rules.vectors import (
     wrap,
 )
 from evoleven.arena.engine.chance import happens, scatter, uniform
-from evoleven.arena.engine.fouls import can_kick, judge_foul
+from evoleven.arena.engine.fouls import can_kick, judge_tackle
 from evoleven.arena.engine.motion import face_body
 from evoleven.arena.engine.offside import judge_miss
 from evoleven.arena.engine.state import (
@@ -40,6 +41,13 @@ from evoleven.arena.engine.state import (
 )
 from evoleven.arena.engine.touches import collide, judge_catch, judge_touch
 from evoleven.base.jit import inlined, kernel
+
+_LEAST_DASH = 1e-5
+
+
+class Leg(NamedTuple):
+    power: float
+    angle: float
 
 
 class MoveReply(IntEnum):
@@ -72,17 +80,37 @@ def _swing_body(game: GameState, player: Player, angle: float) -> None:
     face_body(player, wrap(player.body + (1.0 + noise) * angle))
 
 
-@kernel
-def _stagger(game: GameState, player: Player, power: float, cost: float, push: complex) -> None:
-    """Out of stamina, the server shares what is left unevenly between the legs, so the body turns.
+@inlined
+def _leg(game: GameState, power: float, angle: float) -> Leg:
+    return Leg(clamp(power, 0.0, game.server.max_dash_power), np.rint(clamp(angle, -180.0, 180.0)))
 
-    `push` is the acceleration from the body for each unit of power.
+
+@inlined
+def _dash_rate(game: GameState, player: Player, angle: float) -> float:
+    return player.effort * player.kind.dash_power_rate * dash_rate(game.server, angle)
+
+
+@kernel
+def _stride(game: GameState, player: Player, left: Leg, right: Leg, turns: bool) -> None:
+    """The player gains the mean of the legs' pushes, and turns by their difference.
+
+    Out of stamina, the server shares what is left unevenly, so even equal legs turn the body.
     """
-    left = cost
-    right = min(2.0 * cost * power / (cost + power), game.server.max_dash_power)
-    player.accel = push * player.facing * ((left + right) / 2)
-    radians = (left - right) * push.real / (2.0 * player.kind.player_size)
-    _swing_body(game, player, math.degrees(radians))
+    wanted = (left.power + right.power) / 2
+    if wanted < _LEAST_DASH:
+        return
+    cost = min(wanted, player.stamina + player.kind.extra_stamina)
+    player.stamina = max(0.0, player.stamina - cost)
+    left_power = cost * left.power / wanted
+    right_power = min(
+        2 * cost * right.power / (left_power + right.power), game.server.max_dash_power
+    )
+    left_push = unit(left.angle) * (left_power * _dash_rate(game, player, left.angle))
+    right_push = unit(right.angle) * (right_power * _dash_rate(game, player, right.angle))
+    player.accel = player.facing * ((left_push + right_push) * 0.5)
+    if turns:
+        radians = (left_push - right_push).real / (2.0 * player.kind.player_size)
+        _swing_body(game, player, math.degrees(radians))
 
 
 @inlined
@@ -91,16 +119,28 @@ def dash(game: GameState, player: Player, power: float, angle: float) -> None:
         return
     player.dashed_at = game.steps
     player.counts.dash += 1
-    power = clamp(power, 0.0, game.server.max_dash_power)
-    angle = np.rint(clamp(angle, -180.0, 180.0))
-    rate = player.effort * player.kind.dash_power_rate * dash_rate(game.server, angle)
-    cost = min(power, player.stamina + player.kind.extra_stamina)
-    player.stamina = max(0.0, player.stamina - cost)
-    if cost < power:
-        _stagger(game, player, power, cost, unit(angle) * rate)
+    legs = power, angle = _leg(game, power, angle)
+    if power > player.stamina + player.kind.extra_stamina:
+        _stride(game, player, legs, legs, True)
     else:
+        player.stamina = max(0.0, player.stamina - power)
         heading = player.facing if angle == 0.0 else player.facing * unit(angle)
-        player.accel = heading * (rate * power)
+        player.accel = heading * (_dash_rate(game, player, angle) * power)
+
+
+@kernel
+def begin_leg_dash(game: GameState, player: Player) -> None:
+    """A dash with one leg is taken even from a player who has kicked, or is lying down."""
+    player.dashed_at = game.steps
+    player.busy_until = max(player.busy_until, game.steps + 1)
+
+
+@kernel
+def finish_leg_dash(game: GameState, player: Player, left: Leg, right: Leg, turns: bool) -> None:
+    """Call just before the step. On rcssserver the body `turns` only if the left leg was named."""
+    player.counts.dash += 1
+    left, right = _leg(game, left.power, left.angle), _leg(game, right.power, right.angle)
+    _stride(game, player, left, right, turns)
 
 
 @inlined
@@ -129,13 +169,14 @@ def change_view(player: Player, view_width: int) -> None:
 
 
 @kernel
-def _strike(game: GameState, index: int, accel: complex, noise: float, awkwardness: float) -> None:
+def _strike(game: GameState, accel: complex, noise: float, awkwardness: float) -> float:
+    """Returns the force, with its noise."""
     server = game.server
     pace = length(game.ball.vel) / (server.ball_speed_max * server.ball_decay)
     accel += scatter(game, noise * (1.0 + awkwardness + 0.5 * pace))
     game.holder = NO_ONE
     game.ball.accel += accel
-    judge_touch(game, index, length(accel), True)
+    return length(accel)
 
 
 @kernel
@@ -155,7 +196,8 @@ def kick(game: GameState, index: int, power: float, angle: float) -> None:
     awkwardness = kick_awkwardness(server, player.kind, offset)
     force = power * player.kind.kick_power_rate * (1.0 - awkwardness)
     noise = player.kind.kick_rand * power / server.maxpower
-    _strike(game, index, unit(player.body + _moment(game, angle)) * force, noise, awkwardness)
+    force = _strike(game, unit(player.body + _moment(game, angle)) * force, noise, awkwardness)
+    judge_touch(game, index, force, True)
 
 
 @kernel
@@ -167,7 +209,8 @@ def _rival_can_kick(game: GameState, side: int) -> bool:
 
 
 @kernel
-def tackle(game: GameState, index: int, angle: float, foul: bool) -> None:
+def tackle(game: GameState, index: int, angle: float, foul: bool, share: float = 1.0) -> None:
+    """Protocols before 12 choose the `share` of full power, in place of an angle."""
     player, server = game.players[index], game.server
     if not _claim_cycle(game, player):
         return
@@ -191,8 +234,8 @@ def tackle(game: GameState, index: int, angle: float, foul: bool) -> None:
     force = server.max_tackle_power * server.tackle_power_rate * (1.0 - abs(angle) / 180.0)
     force *= 1.0 - 0.5 * abs(exact_direction(offset)) / 180.0
     noise = player.kind.kick_rand * server.tackle_rand_factor
-    _strike(game, index, unit(player.body + angle) * force, noise, 0.5 * (1.0 - risk))
-    judge_foul(game, index, foul)
+    accel = unit(player.body + angle) * (force * share)
+    judge_tackle(game, index, _strike(game, accel, noise * share, 0.5 * (1.0 - risk)), foul)
 
 
 @kernel
@@ -201,7 +244,8 @@ def catch(game: GameState, index: int, angle: float) -> None:
     if not _claim_cycle(game, player):
         return
     player.events |= CAUGHT | CATCH_FAILED
-    if not player.goalie or game.steps < player.catch_banned_until or game.mode != Mode.PLAY_ON:
+    live = game.mode == Mode.PLAY_ON or is_shoot_out(game.mode)
+    if not (live and player.goalie) or game.steps < player.catch_banned_until:
         return
     player.catch_banned_until = game.steps + server.catch_ban_cycle
     hands = unit(player.body + clamp(angle, -server.max_catch_angle, server.max_catch_angle))

@@ -5,7 +5,7 @@ from evoleven.agent.rules.pitch import NOBODY
 from evoleven.arena.engine.placement import clear_from_ball, keep_in_stadium
 from evoleven.arena.engine.spots import outside_penalty_area
 from evoleven.arena.engine.state import MAX_CALLS, NO_ONE, GameState
-from evoleven.base.jit import kernel
+from evoleven.base.jit import inlined, kernel
 
 
 @kernel
@@ -40,11 +40,16 @@ def interrupt(game: GameState, mode: int, side: int) -> None:
     announce(game, mode, side, goals if mode == Mode.GOAL else 0)
 
 
+@inlined
+def stop_ball(game: GameState) -> None:
+    game.ball.vel = game.ball.accel = 0j
+
+
 @kernel
 def award(game: GameState, mode: int, side: int, spot: complex) -> None:
     game.holder = NO_ONE
     game.ball.pos = spot
-    game.ball.vel = game.ball.accel = 0j
+    stop_ball(game)
     interrupt(game, mode, side)
 
 

@@ -1,18 +1,16 @@
 """What the referee checks after each step, in rcssserver's order."""
 
-from evoleven.agent.rules.modes import Mode, is_restart, is_stoppage
-from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.agent.rules.modes import Mode, is_restart, is_shoot_out
 from evoleven.agent.rules.pitch import (
     HALF_LENGTH,
     HALF_WIDTH,
     LEFT,
     NOBODY,
-    PLAYERS,
-    POST_RADIUS,
     RIGHT,
 )
 from evoleven.agent.rules.vectors import squared
-from evoleven.arena.engine.calls import announce, award, drop_ball, interrupt, resume_play
+from evoleven.arena.engine.calls import award, drop_ball, interrupt, resume_play
+from evoleven.arena.engine.clock import end_half, needs_shoot_out, whistle_time
 from evoleven.arena.engine.placement import (
     clear_from_ball,
     clear_penalty_area,
@@ -20,45 +18,22 @@ from evoleven.arena.engine.placement import (
     line_up_for_kick_off,
     send_back_onside,
 )
-from evoleven.arena.engine.spots import goal_kick_spot, in_penalty_area, on_pitch, sign
-from evoleven.arena.engine.squad import refresh
-from evoleven.arena.engine.state import NO_ONE, GameState, News
+from evoleven.arena.engine.shoot_out import judge_shoot_out, start_shoot_out
+from evoleven.arena.engine.spots import (
+    ball_is_out,
+    entered_goal,
+    goal_kick_spot,
+    in_penalty_area,
+    on_pitch,
+    sign,
+)
+from evoleven.arena.engine.state import NO_ONE, GameState
 from evoleven.arena.engine.touches import call_catch_fault
 from evoleven.base.jit import inlined, kernel
 
-HALVES = 2
 PAUSE_AFTER_GOAL = 50
 PAUSE_AFTER_OFFENCE = 30
 CLEARING_CYCLES = 5
-
-
-@kernel
-def kick_off(game: GameState) -> None:
-    """Start a half, from before_kick_off."""
-    for index in range(PLAYERS):
-        refresh(game, game.players[index])
-    award(game, Mode.KICK_OFF.value, RIGHT if game.referee.halves_played else LEFT, 0j)
-
-
-@kernel
-def _end_half(game: GameState) -> None:
-    game.referee.halves_played += 1
-    if game.referee.halves_played == HALVES:
-        announce(game, News.TIME_UP.value, NOBODY, 0)
-        interrupt(game, Mode.TIME_OVER.value, NOBODY)
-        return
-    announce(game, News.HALF_TIME.value, NOBODY, 0)
-    award(game, Mode.BEFORE_KICK_OFF.value, NOBODY, 0j)
-    game.referee.restart_side = RIGHT
-    game.time = game.server.half_time * CYCLES_PER_SECOND
-    line_up_for_kick_off(game)
-
-
-@inlined
-def _watch_clock(game: GameState) -> None:
-    whistle = game.server.half_time * CYCLES_PER_SECOND * (game.referee.halves_played + 1)
-    if game.time >= whistle and game.mode != Mode.BEFORE_KICK_OFF and not is_stoppage(game.mode):
-        _end_half(game)
 
 
 @inlined
@@ -96,6 +71,8 @@ def _watch_restart(game: GameState) -> None:
         if not in_penalty_area(game.ball.pos, NOBODY, game.server.ball_size):
             resume_play(game)
     else:
+        if game.ball.vel != 0j:  # as only a trainer can bring about
+            resume_play(game)
         keep_in_stadium(game)
         clear_from_ball(game, -referee.restart_side)
     referee.restart_timer -= 1
@@ -128,17 +105,6 @@ def _watch_dead_ball(game: GameState) -> None:
 
 
 @kernel
-def _entered_goal(game: GameState) -> bool:
-    before, ball = game.referee.last_ball, game.ball.pos
-    line = HALF_LENGTH + game.server.ball_size
-    mouth = game.server.goal_width / 2 + POST_RADIUS
-    if abs(before.real) > line or (abs(before.real) > HALF_LENGTH and abs(before.imag) > mouth):
-        return False
-    share = (line - abs(before.real)) / (abs(ball.real) - abs(before.real))
-    return abs(before.imag + share * (ball.imag - before.imag)) <= mouth
-
-
-@kernel
 def _judge_ball_out(game: GameState) -> None:
     referee, server, ball = game.referee, game.server, game.ball.pos
     toucher = NOBODY if referee.toucher == NO_ONE else game.players[referee.toucher].side
@@ -148,7 +114,7 @@ def _judge_ball_out(game: GameState) -> None:
             drop_ball(game)
         else:
             award(game, Mode.KICK_IN.value, -toucher, on_pitch(ball, 0.0))
-    elif not referee.indirect and _entered_goal(game):
+    elif not referee.indirect and entered_goal(game):
         game.left_goals += attacker == LEFT
         game.right_goals += attacker == RIGHT
         award(game, Mode.GOAL.value, attacker, ball)
@@ -161,9 +127,7 @@ def _judge_ball_out(game: GameState) -> None:
 
 @inlined
 def _watch_lines(game: GameState) -> None:
-    ball, size = game.ball.pos, game.server.ball_size
-    out = abs(ball.real) > HALF_LENGTH + size or abs(ball.imag) > HALF_WIDTH + size
-    if out and game.mode != Mode.GOAL and game.mode != Mode.TIME_OVER:
+    if ball_is_out(game) and game.mode != Mode.GOAL and game.mode != Mode.TIME_OVER:
         _judge_ball_out(game)
     game.referee.last_ball = game.ball.pos
 
@@ -172,7 +136,12 @@ def _watch_lines(game: GameState) -> None:
 def judge_step(game: GameState, anyone_outside: bool) -> bool:
     """Returns whether the referee may have moved anything."""
     calls, live = game.call_count, game.mode == Mode.PLAY_ON
-    _watch_clock(game)
+    time_is_up = game.time >= whistle_time(game)
+    if time_is_up:
+        if is_shoot_out(game.mode):
+            judge_shoot_out(game)
+            return True
+        end_half(game)
     _watch_stuck_ball(game)
     if game.mode > Mode.PLAY_ON or game.mode == Mode.BEFORE_KICK_OFF:
         game.referee.marked = 0
@@ -185,4 +154,7 @@ def judge_step(game: GameState, anyone_outside: bool) -> bool:
         side = game.players[game.holder].side
         if not in_penalty_area(game.ball.pos, side, game.server.ball_size):
             call_catch_fault(game, side)
+    if time_is_up and needs_shoot_out(game):
+        start_shoot_out(game)
+        judge_shoot_out(game)
     return anyone_outside or not live or game.call_count != calls

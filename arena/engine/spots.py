@@ -1,4 +1,4 @@
-"""Where on the pitch a restart is taken. An area's `side` is the side that defends it."""
+"""Where the ball is, and where a restart is taken. An area's `side` is the side that defends it."""
 
 import math
 
@@ -10,9 +10,11 @@ from evoleven.agent.rules.pitch import (
     NOBODY,
     PENALTY_AREA_X,
     PENALTY_AREA_Y,
+    POST_RADIUS,
 )
 from evoleven.agent.rules.vectors import clamp
 from evoleven.arena.engine.collisions import HAIR
+from evoleven.arena.engine.state import GameState
 from evoleven.base.jit import inlined, kernel
 
 
@@ -26,6 +28,26 @@ def sign(value: float) -> float:
 def _depth(pos: complex, side: int) -> float:
     """How far `pos` is towards the side's goal, or the nearer one for NOBODY."""
     return abs(pos.real) if side == NOBODY else -side * pos.real
+
+
+@inlined
+def ball_is_out(game: GameState) -> bool:
+    ball, size = game.ball.pos, game.server.ball_size
+    return abs(ball.real) > HALF_LENGTH + size or abs(ball.imag) > HALF_WIDTH + size
+
+
+@kernel
+def entered_goal(game: GameState) -> bool:
+    """Whether the ball's last move crossed a goal line between the posts."""
+    before, ball = game.referee.last_ball, game.ball.pos
+    line = HALF_LENGTH + game.server.ball_size
+    mouth = game.server.goal_width / 2 + POST_RADIUS
+    if not abs(before.real) <= line < abs(ball.real):
+        return False
+    if abs(before.real) > HALF_LENGTH and abs(before.imag) > mouth:
+        return False
+    share = (line - abs(before.real)) / (abs(ball.real) - abs(before.real))
+    return abs(before.imag + share * (ball.imag - before.imag)) <= mouth
 
 
 @kernel

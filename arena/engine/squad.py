@@ -68,13 +68,21 @@ def give_kind(game: GameState, index: int, kind_id: int) -> None:
 
 
 @kernel
-def assign_kinds(game: GameState) -> None:
-    """As at the first kick-off: each type once a team, from type 0 for the goalie."""
+def assign_kinds(game: GameState, chosen: int = 0) -> None:
+    """As at the first kick-off: each type once a team, from the lowest for the goalie.
+
+    `chosen` has a bit for each player who keeps the type that a coach gave them.
+    """
     for first in range(0, PLAYERS, TEAM_SIZE):
-        kind_id = 0
+        used = kind_id = 0
+        for index in range(first, first + TEAM_SIZE):
+            used |= (chosen >> index & 1) << game.players[index].kind_id
         for goalies in (True, False):
             for index in range(first, first + TEAM_SIZE):
-                if game.players[index].present and game.players[index].goalie == goalies:
+                player = game.players[index]
+                if player.present and player.goalie == goalies and not chosen >> index & 1:
+                    while used >> kind_id & 1:
+                        kind_id += 1
                     give_kind(game, index, kind_id)
                     kind_id += 1
 

@@ -18,6 +18,7 @@ from evoleven.base.records import Array, Record
 NO_ONE = -1
 LONG_AGO = -(2**30)
 MAX_CALLS = 16
+SENT_OFF = 2  # cards
 
 # A player's events in a cycle, as the bits that game logs give them.
 KICKED = 0x2
@@ -41,6 +42,12 @@ class News(IntEnum):
     GOALIE_CATCH_BALL = 102
     YELLOW_CARD = 103
     RED_CARD = 104
+    TIME_EXTENDED = 105
+    TIME_UP_WITHOUT_A_TEAM = 106
+    PENALTY_ONFIELD = 107
+    PENALTY_FOUL = 108
+    PENALTY_WINNER = 109
+    PENALTY_DRAW = 110
 
 
 class Call(Record):
@@ -100,7 +107,7 @@ class Player(Record):
     fouled_until: int
     catch_banned_until: int
     moves_since_catch: int
-    cards: int  # one is yellow and two are red
+    cards: int
     offside_mark: complex
     push: complex  # the sum of the places that this pass of collisions asks for
     pushes: int
@@ -138,6 +145,22 @@ class Referee(Record):
     touched_by_right: bool
 
 
+class Penalties(Record):
+    taken: int
+    scored: int
+    takers: int  # a bit for each of the team who has had their turn
+
+
+class ShootOut(Record):
+    end: int  # the side at whose goal it takes place
+    side: int  # that takes this penalty
+    kicker: int = NO_ONE  # who last kicked in this penalty
+    timer: int
+    decided: bool
+    left: Penalties
+    right: Penalties
+
+
 class GameState(Record):
     random_state: np.uint64
     steps: int
@@ -158,3 +181,4 @@ class GameState(Record):
     call_count: int
     calls: Annotated[Array[Call], MAX_CALLS]
     kinds: Annotated[Array[PlayerType], PLAYER_TYPES]
+    shoot_out: ShootOut

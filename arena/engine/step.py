@@ -5,6 +5,7 @@ A cycle is: `forget_events`, the players' commands, `step`, then whatever reads 
 
 from evoleven.agent.rules.modes import Mode, is_stoppage
 from evoleven.agent.rules.pitch import PLAYERS
+from evoleven.arena.engine.clock import refill_for_extra_time, whistle_time
 from evoleven.arena.engine.collisions import (
     anything_near,
     carry_held_ball,
@@ -47,7 +48,8 @@ def _move_everything(game: GameState) -> None:
 def _stand_still(game: GameState) -> None:
     for index in range(PLAYERS):
         player = game.players[index]
-        player.vel = player.accel = 0j
+        if game.mode == Mode.BEFORE_KICK_OFF:
+            player.vel = player.accel = 0j
         recover_stamina(game.server, player)
 
 
@@ -66,6 +68,8 @@ def step(game: GameState) -> None:
     if mode < Mode.PLAY_ON:
         _stand_still(game)
     else:
+        if game.time + 1 >= whistle_time(game) and not is_stoppage(mode):
+            refill_for_extra_time(game)
         _move_everything(game)
         game.time += not is_stoppage(mode)
     game.steps += 1

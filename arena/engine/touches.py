@@ -1,10 +1,11 @@
 """What the referee makes of a touch of the ball, at the moment that it happens."""
 
-from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.modes import Mode, is_shoot_out
 from evoleven.agent.rules.pitch import HALF_LENGTH, LEFT, NOBODY
 from evoleven.arena.engine.calls import announce, award, resume_play
 from evoleven.arena.engine.collisions import separate, survey, touching_ball
 from evoleven.arena.engine.offside import judge_offside
+from evoleven.arena.engine.shoot_out import judge_penalty_catch, judge_penalty_kick
 from evoleven.arena.engine.spots import (
     goal_kick_spot,
     in_penalty_area,
@@ -66,6 +67,10 @@ def _note_passer(game: GameState, index: int, kicked: bool) -> None:
 @kernel
 def judge_touch(game: GameState, index: int, force: float, kicked: bool) -> None:
     """A kick or tackle of that force, or else a collision or a catch."""
+    if is_shoot_out(game.mode):
+        if kicked:
+            judge_penalty_kick(game, index)
+        return
     judge_offside(game, index, force)
     _judge_restart(game, index, kicked)
     _note_toucher(game, index, force)
@@ -112,6 +117,11 @@ def call_catch_fault(game: GameState, side: int) -> None:
 def judge_catch(game: GameState, goalie: int, held: bool) -> None:
     """The goalie has reached the ball, and either held it or beaten it away."""
     referee, side = game.referee, game.players[goalie].side
+    if is_shoot_out(game.mode):
+        if held:
+            collide(game)
+        judge_penalty_catch(game, goalie)
+        return
     if held:
         announce(game, News.GOALIE_CATCH_BALL.value, side, 0)
         collide(game)

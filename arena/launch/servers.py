@@ -16,7 +16,6 @@ COMMAND_LOG = "game.rcl"
 # rcssserver's default, in which their coaches connect and choose player types.
 _KICK_OFF_WAIT = 8
 _KICK_OFF_WAIT_FOR_COACHES = 100
-_KICK_OFF_WAIT_FOR_OUTSIDE_PLAYERS = 30
 _FOREVER = 10**9
 # rcssserver polls for `(done)`, by default so often that polling is much of its work.
 _POLL_MICROSECONDS = 300
@@ -83,7 +82,7 @@ def rcssserver_command(
 
 def serve_command(port: int, rules: Rules, seed: int, **more: object) -> ServerCommand:
     options = _options(
-        port, rules, kick_off_wait=_KICK_OFF_WAIT_FOR_OUTSIDE_PLAYERS, random_seed=seed, **more
+        port, rules, kick_off_wait=_KICK_OFF_WAIT_FOR_COACHES, random_seed=seed, **more
     )
     packages = str(Path(evoleven.__file__).parents[1])
     return ServerCommand(

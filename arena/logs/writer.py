@@ -22,15 +22,12 @@ from evoleven.base.errors import EvolevenError
 LONGEST_NAME = 15  # rcssserver's limit
 LOG_BOARD = 2  # for messages that are not meant for spectators
 
-_STATUS = ("time", "mode", "mode_side", "left_goals", "right_goals")
 _COUNTS = ("kick", "dash", "turn", "catch", "move", "turn_neck", "change_view")
 _PLAYER = (
     "%d %#x %g %g %g %g %g %g (v h %d) (fp 0 0) (s %g %g %g %g) (c" + 7 * " %d" + " 0 %d 0 0 0)"
 )
-_SHOW = (
-    "(show %d ((b) %g %g %g %g)"
-    + "".join(f" (({side} {n + 1}) {_PLAYER})" for side in "lr" for n in range(TEAM_SIZE))
-    + ")"
+_OBJECTS = "((b) %g %g %g %g)" + "".join(
+    f" (({side} {n + 1}) {_PLAYER})" for side in "lr" for n in range(TEAM_SIZE)
 )
 _CARDS = np.array([0, State.YELLOW_CARD, State.RED_CARD])
 
@@ -69,24 +66,22 @@ class LogWriter:
         except OSError as error:
             raise self._failure(error) from None
 
-    def record(self, game: GameState) -> None:
+    def record(self, game: GameState, view_angles: Any = None) -> None:
         """Call after every step. Like rcssserver, this leaves out the waits around the halves."""
         # As a plain array, whose fields cost a fraction of a record's attributes.
         fields = np.asarray(game)
-        time, mode_number, side, left_goals, right_goals = (int(fields[key]) for key in _STATUS)
+        time, mode_number, side = (int(fields[key]) for key in ("time", "mode", "mode_side"))
         if mode_number == Mode.BEFORE_KICK_OFF or self._mode == "time_over":
             self._time = None
             return
         self._time = time
-        mode = mode_name(mode_number, side)
+        mode, teams = mode_name(mode_number, side), teams_text(self.names, fields)
         if mode != self._mode:
             self._write(f"(playmode {time} {mode})")
-        left, right = map(_plain_name, self.names)
-        teams = f"{left} {right} {left_goals} {right_goals}"
         if teams != self._teams:
             self._write(f"(team {time} {teams})")
         self._mode, self._teams = mode, teams
-        self._write(_show(fields))
+        self._write(f"(show {time} {objects_text(fields, view_angles)})")
 
     def record_choices(self, cells: Sequence[int], actions: Sequence[int]) -> None:
         """What each player chose on seeing the frame just recorded, or NO_CHOICE."""
@@ -114,21 +109,33 @@ def _plain_name(name: str) -> str:
     return re.sub(r"[^\w.+-]", "_", letters)[:LONGEST_NAME] or "null"
 
 
-def _show(game: Any) -> str:
+def teams_text(names: Sequence[str], game: Any) -> str:
+    """Names and goals, and once a penalty has been taken, each side's scored and missed."""
+    numbers = [int(game["left_goals"]), int(game["right_goals"])]
+    sides = game["shoot_out"][["left", "right"]].item()
+    if any(taken for taken, *_ in sides):
+        numbers += [count for taken, scored, _ in sides for count in (scored, taken - scored)]
+    return " ".join([*map(_plain_name, names), *map(str, numbers)])
+
+
+def objects_text(game: Any, view_angles: Any = None) -> str:
+    """The ball and players of a `show`. `view_angles` are needed for protocols before 18."""
     players = game["players"]
+    if view_angles is None:
+        view_angles = players["view_width"] * DEGREES_PER_VIEW_WIDTH
     place, velocity, counts = players["pos"], players["vel"], players["counts"]
     columns = [
         players["kind_id"],
         players["events"],  # a stand-in for the state, which has to stay a whole number
         *(place.real, place.imag, velocity.real, velocity.imag),
-        *(players["body"], players["neck"], players["view_width"] * DEGREES_PER_VIEW_WIDTH),
+        *(players["body"], players["neck"], view_angles),
         *(players[name] for name in ("stamina", "effort", "recovery", "stamina_reserve")),
         *(counts[name] for name in (*_COUNTS, "tackle")),
     ]
     numbers = np.array(columns).round(4).T.ravel().tolist()
     numbers[1 :: len(numbers) // PLAYERS] = _states(players, game["steps"]).tolist()
     ball = np.array([game["ball"]["pos"], game["ball"]["vel"]]).view(float).round(4)
-    return _SHOW % (game["time"], *ball.tolist(), *numbers)
+    return _OBJECTS % (*ball.tolist(), *numbers)
 
 
 def _states(players: Any, steps: int) -> Any:

@@ -15,6 +15,7 @@ DEFAULT_PORT = 6000
 
 Port = Annotated[int, Field(ge=1, le=65535)]
 Cycles = Annotated[int, Field(ge=0, le=2**31 - 1)]
+Seconds = Annotated[int, Field(ge=1, le=100_000)]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Exponent = Annotated[float, Field(ge=1, le=1e6)]
 
@@ -31,6 +32,7 @@ class ServerOptions(_Section):
     coach_port: Port | None = None
     olcoach_port: Port | None = None
     random_seed: int = Field(default=-1, ge=-1, lt=2**63)
+    coach_w_referee: bool = False
     synch_mode: bool = False
     auto_mode: bool = False
     connect_wait: Cycles = 300
@@ -44,7 +46,17 @@ class ServerOptions(_Section):
     game_log_fixed: bool = False
     game_log_fixed_name: str = Field(default="rcssserver", pattern=r"^[\w+.-]{1,100}$")
 
-    half_time: int | None = Field(default=None, ge=1, le=100_000)
+    half_time: Seconds | None = None
+    nr_normal_halfs: int | None = Field(default=None, ge=1, le=100)
+    nr_extra_halfs: int | None = Field(default=None, ge=0, le=100)
+    extra_half_time: Seconds | None = None
+    penalty_shoot_outs: bool | None = None
+    pen_nr_kicks: int | None = Field(default=None, ge=1, le=1000)
+    pen_max_extra_kicks: int | None = Field(default=None, ge=0, le=1000)
+    pen_setup_wait: Cycles | None = None
+    pen_ready_wait: Cycles | None = None
+    pen_taken_wait: Cycles | None = None
+    pen_before_setup_wait: Cycles | None = None
     drop_ball_time: int | None = Field(default=None, ge=1, le=2**31 - 1)
     use_offside: bool | None = None
     player_rand: Fraction | None = None

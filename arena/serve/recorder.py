@@ -5,9 +5,9 @@ import time
 from pathlib import Path
 
 from evoleven.agent.rules.modes import Mode
-from evoleven.agent.rules.pitch import LEFT, RIGHT
 from evoleven.arena.logs.writer import LogWriter
-from evoleven.arena.serve.stadium import VERSIONS, Stadium
+from evoleven.arena.parameters import NEWEST_VERSION
+from evoleven.arena.serve.stadium import Stadium
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import unused_path, user_path
 
@@ -31,16 +31,15 @@ class Recorder:
             raise EvolevenError(f"cannot keep logs in {folder}: {error.strerror}") from None
         stem = options.game_log_fixed_name if options.game_log_fixed else "incomplete"
         self.path = unused_path(folder / f"{stem}.rcg")
-        self._writer = LogWriter(self.path, self._names(), self._stadium.parameters(max(VERSIONS)))
-
-    def _names(self) -> list[str]:
-        return [self._stadium.names.get(side, "null") for side in (LEFT, RIGHT)]
+        self._writer = LogWriter(
+            self.path, self._stadium.both_names, self._stadium.parameters(NEWEST_VERSION)
+        )
 
     def record(self) -> None:
         if self._writer:
             self._played = self._played or self._stadium.game.mode != Mode.BEFORE_KICK_OFF
-            self._writer.names = self._names()
-            self._writer.record(self._stadium.game)
+            self._writer.names = self._stadium.both_names
+            self._writer.record(self._stadium.game, self._stadium.heads["view_angle"])
 
     def close(self) -> None:
         if not (self._writer and self.path):
@@ -54,6 +53,6 @@ class Recorder:
 
     def _stem(self) -> str:
         options, game = self._options, self._stadium.game
-        left, right = (re.sub(r"[^\w.+-]", "_", name) for name in self._names())
+        left, right = (re.sub(r"[^\w.+-]", "_", name) for name in self._stadium.both_names)
         result = f"{left}_{game.left_goals}-vs-{right}_{game.right_goals}"
         return self._started * options.game_log_dated + result

@@ -1,4 +1,4 @@
-"""The server's sockets: one that strangers greet, and one more for each player."""
+"""The server's sockets: the doors at which strangers knock, and one more for each peer."""
 
 import selectors
 import socket
@@ -6,14 +6,27 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from evoleven.arena.engine.state import SENT_OFF
 from evoleven.arena.serve import grammar
-from evoleven.arena.serve.client import Address, Client
-from evoleven.arena.serve.commands import Commands
-from evoleven.arena.serve.controls import Control
-from evoleven.arena.serve.grammar import MAX_DATAGRAM, Refusal
+from evoleven.arena.serve.coaches import CoachSession
+from evoleven.arena.serve.grammar import MAX_DATAGRAM, Refusal, Watch
+from evoleven.arena.serve.monitors import MonitorSession
 from evoleven.arena.serve.options import DEFAULT_PORT
-from evoleven.arena.serve.stadium import SENT_OFF, Stadium
+from evoleven.arena.serve.peers import Address, Peer
+from evoleven.arena.serve.players import PlayerSession
+from evoleven.arena.serve.session import Session
+from evoleven.arena.serve.stadium import Stadium
+from evoleven.arena.serve.trainer import TrainerSession
 from evoleven.base.errors import EvolevenError
+
+Admit = Callable[[Stadium, str], Session]
+
+
+def _player_or_monitor(stadium: Stadium, text: str) -> Session:
+    request = grammar.greeting(text)
+    if isinstance(request, Watch):
+        return MonitorSession(stadium, request.version)
+    return PlayerSession(stadium, request)
 
 
 class Sockets:
@@ -21,19 +34,15 @@ class Sockets:
         self._stadium = stadium
         self._tell = tell
         self._selector = selectors.DefaultSelector()
-        self._options = options = stadium.options.server
+        self._sessions: dict[Peer, Session] = {}
+        self._options = stadium.options.server
         try:
-            self._main = self._bind(options.port)
-        except (OSError, TypeError, ValueError) as error:
+            self._open_door(self._options.port, _player_or_monitor)
+            self._open_staff_door("coach_port", DEFAULT_PORT + 1, TrainerSession.admit)
+            self._open_staff_door("olcoach_port", DEFAULT_PORT + 2, CoachSession)
+        except EvolevenError:
             self.close()
-            cause = getattr(error, "strerror", error)
-            raise EvolevenError(
-                f"cannot listen on {options.host} port {options.port}: {cause}"
-            ) from None
-        self._selector.register(self._main, selectors.EVENT_READ, self._greet)
-        usual = options.port == DEFAULT_PORT
-        self._turn_away("trainer", options.coach_port or (usual and DEFAULT_PORT + 1))
-        self._turn_away("coach", options.olcoach_port or (usual and DEFAULT_PORT + 2))
+            raise
 
     def _bind(self, port: int) -> socket.socket:
         link = socket.socket(type=socket.SOCK_DGRAM)
@@ -45,16 +54,25 @@ class Sockets:
         link.setblocking(False)
         return link
 
-    def _turn_away(self, role: str, port: int) -> None:
-        """A courtesy, so a busy port is no reason to stop."""
+    def _open_door(self, port: int, admit: Admit) -> int:
+        try:
+            door = self._bind(port)
+        except (OSError, TypeError, ValueError) as error:
+            cause = getattr(error, "strerror", error)
+            raise EvolevenError(
+                f"cannot listen on {self._options.host} port {port}: {cause}"
+            ) from None
+        self._selector.register(door, selectors.EVENT_READ, partial(self._greet, admit))
+        return door.getsockname()[1]
 
-        def refuse(link: socket.socket) -> None:
-            with suppress(OSError):
-                link.sendto(f"(error unsupported_{role})\0".encode(), link.recvfrom(1)[1])
-
-        if port:
-            with suppress(OSError):
-                self._selector.register(self._bind(port), selectors.EVENT_READ, refuse)
+    def _open_staff_door(self, option: str, usual: int, admit: Admit) -> None:
+        """Where the usual port is taken, or may belong to another server, any free one serves."""
+        port = getattr(self._options, option)
+        if port is None and self._options.port == DEFAULT_PORT:
+            with suppress(EvolevenError):
+                self._stadium.settings[option] = self._open_door(usual, admit)
+                return
+        self._stadium.settings[option] = self._open_door(port or 0, admit)
 
     def close(self) -> None:
         for key in list(self._selector.get_map().values()):
@@ -68,70 +86,76 @@ class Sockets:
             key.data(key.fileobj)
         return bool(ready)
 
-    def _greet(self, main: socket.socket) -> None:
+    def _greet(self, admit: Admit, door: socket.socket) -> None:
         try:
-            datagram, address = main.recvfrom(MAX_DATAGRAM)
+            datagram, address = door.recvfrom(MAX_DATAGRAM)
         except OSError:
             return
-        for client in self._stadium.connected:
-            if client.address == address:
-                client.send("(error only_init_allowed_on_init_port)")
+        for peer, session in self._sessions.items():
+            if peer.address == address:
+                if session.is_strict:
+                    peer.send("(error only_init_allowed_on_init_port)")
+                else:
+                    self._take(session, datagram)
                 return
         try:
             if datagram:
-                self._admit(
-                    self._stadium.seat(grammar.greeting(grammar.text_of(datagram))), address
-                )
+                self._connect(admit(self._stadium, grammar.text_of(datagram)), address)
         except Refusal as refusal:
             with suppress(OSError):
-                main.sendto(f"(error {refusal})\0".encode(), address)
+                door.sendto(f"(error {refusal})\0".encode(), address)
 
-    def _admit(self, client: Client, address: Address) -> None:
+    def _connect(self, session: Session, address: Address) -> None:
         try:
             link = self._bind(0)
             link.connect(address)
         except OSError:
             raise Refusal("connection_failed") from None
-        self._hang_up(client)
-        client.link, client.address, client.lost = link, address, False
-        client.done = True  # it has not been asked to think in this cycle
-        listener = partial(self._listen, client, Commands(self._stadium, client))
-        self._selector.register(link, selectors.EVENT_READ, listener)
-        if client.index in self._stadium.clients:
-            self._tell(f"A player ({client.team} {client.number}) reconnected.")
-        else:
-            self._tell(
-                f"A new (v{client.version}) player ({client.team} {client.number}) connected."
-            )
-        self._stadium.welcome(client)
+        peer = session.peer
+        self._hang_up(peer)
+        peer.link, peer.address, peer.lost = link, address, False
+        peer.done = True  # it has not been asked to think in this cycle
+        self._sessions[peer] = session
+        self._selector.register(link, selectors.EVENT_READ, partial(self._listen, session))
+        self._tell(session.welcome())
 
-    def _listen(self, client: Client, commands: Commands, link: socket.socket) -> None:
+    def _listen(self, session: Session, link: socket.socket) -> None:
         try:
             datagram = link.recv(MAX_DATAGRAM)
         except ConnectionError:
-            client.lost = True
+            self._drop(session.peer)
         except OSError:
-            return
+            pass
         else:
-            if datagram:
-                commands.obey(datagram)
-        if client.lost:
-            self._drop(client)
+            self._take(session, datagram)
 
-    def _hang_up(self, client: Client) -> None:
-        if client.link:
-            self._selector.unregister(client.link)
-            client.link.close()
-            client.link = None
+    def _take(self, session: Session, datagram: bytes) -> None:
+        if not datagram:
+            return
+        if datagram[-1] and session.is_strict:
+            session.reply("(warning message_not_null_terminated)")
+        try:
+            session.obey(grammar.text_of(datagram))
+        except Refusal as refusal:
+            session.reply(f"(error {refusal})")
+        if session.peer.lost:
+            self._drop(session.peer)
 
-    def _drop(self, client: Client) -> None:
-        self._hang_up(client)
-        self._stadium.control(Control.LEAVE, client.index)
-        self._tell(f"A player disconnected : ({client.team} {client.number})")
+    def _hang_up(self, peer: Peer) -> None:
+        if peer.link:
+            self._selector.unregister(peer.link)
+            peer.link.close()
+            peer.link = None
+
+    def _drop(self, peer: Peer) -> None:
+        peer.lost = True
+        self._hang_up(peer)
+        self._tell(self._sessions.pop(peer).part())
 
     def drop_departed(self) -> None:
         """Those who cannot be reached, and those who were sent off."""
-        cards = self._stadium.cards.tolist()
-        for client in self._stadium.connected:
-            if client.lost or cards[client.index] >= SENT_OFF:
-                self._drop(client)
+        cards = self._stadium.players["cards"].tolist()
+        for client in self._stadium.clients.values():
+            client.lost |= cards[client.index] >= SENT_OFF
+        for peer in [peer for peer in self._sessions if peer.lost]:
+            self._drop(peer)

@@ -5,26 +5,25 @@ from typing import Any
 
 import numpy as np
 
-from evoleven.agent.rules.modes import Mode, mode_name
+from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.params import ServerParams
-from evoleven.agent.rules.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
+from evoleven.agent.rules.pitch import LEFT, NOBODY, PLAYERS, RIGHT, TEAM_SIZE
+from evoleven.arena.engine.actions import Leg
 from evoleven.arena.engine.squad import draw_kind
 from evoleven.arena.engine.state import GameState
 from evoleven.arena.parameters import parameter_messages
-from evoleven.arena.serve import messages
-from evoleven.arena.serve.client import LETTERS, Client
-from evoleven.arena.serve.controls import Control, apply
-from evoleven.arena.serve.grammar import Init, Reconnect, Refusal
-from evoleven.arena.serve.messages import Body, FullState, Moment
+from evoleven.arena.serve.bodies import write_bodies
+from evoleven.arena.serve.controls import Control, apply, stride
+from evoleven.arena.serve.messages import Overview, call_name
 from evoleven.arena.serve.options import Options
-from evoleven.arena.serve.sights import dress, new_scenery, write_sights
+from evoleven.arena.serve.peers import Client, Coach, Peer
+from evoleven.arena.serve.sights import new_scenery, write_sights
 from evoleven.arena.serve.text import Text
 from evoleven.arena.serve.voices import Voices
 from evoleven.base.records import new_array
 
-VERSIONS = (18, 19)
-SENT_OFF = 2  # cards
-_STREAMS_A_CYCLE = 512  # one for each control of each player
+_STREAMS_A_CYCLE = len(Control) * PLAYERS
+_RESTING = Leg(0.0, 0.0)
 
 
 class Stadium:
@@ -34,18 +33,27 @@ class Stadium:
         self.seed = secrets.randbits(31) if seed < 0 else seed
         self._games = new_array(GameState, 1)
         self.game: GameState = self._games[0]
+        self.players: Any = self._games["players"][0]  # a plain array, which is quicker to read
         self._sceneries = new_scenery()
         self.scenery = self._sceneries[0]
+        self.heads: Any = self._sceneries["heads"][0]
         self._texts = new_array(Text, PLAYERS)
-        self._bodies = messages.body_fields(self.game)
-        self.places, self.cards = self._bodies["pos"], self._bodies["cards"]
-        self.voices = Voices(self.seed)
+        self._letters = [memoryview(letters) for letters in self._texts["letters"]]
+        self.voices = Voices(self.seed, self.players["pos"], self.heads["body"])
+        self.time = self.steps = 0  # as in the game
+        self.counts = self.players["counts"].copy()  # as the last step left them
         self.names: dict[int, str] = {}
         self.clients: dict[int, Client] = {}
-        self.cycles_played = 0
-        self._calls_told = 0
+        self.coaches: dict[int, Coach] = {}  # by side
+        self.monitors: list[Peer] = []
+        self.chosen_types = 0  # a bit for each player whom a coach has given one
+        self.types_taken_off: dict[int, list[int]] = {LEFT: [], RIGHT: []}  # after the kick-off
+        self.outboxes: dict[int, Any] = {}  # each side's Outbox, once it has had a coach
+        self.play_began = 0  # the time of the last call of play_on
+        self.settings: dict[str, object] = {}  # that clients are told, beyond the engine's
+        self._parameters: dict[int, list[str]] = {}
+        self._cycles_played = 0
         self._set_up()
-        self.moment = self.now()
 
     def _set_up(self) -> None:
         server, player = self.options.server.model_dump(exclude_none=True), self.options.player
@@ -62,119 +70,146 @@ class Stadium:
 
         for kind in list(self.game.kinds)[1:]:
             draw_kind(self.game, kind, draw, player.kick_rand_delta_factor)
-        # Port 0 keeps a coach from knocking at the usual one, which may be another server's.
-        self._settings = {
-            "olcoach_port": 0,
-            **server,
-            **player.model_dump(),
-            "random_seed": type_seed,
-        }
-        self._parameters = {version: self.parameters(version) for version in VERSIONS}
+        self.settings = {**server, **player.model_dump(), "random_seed": type_seed}
         # Compiling must not wait for the first player.
-        write_sights(self._games, self._sceneries, self._texts)
+        stride(new_array(GameState, 1), 0, 0, 0, _RESTING, _RESTING, False)
+        self.send_senses()
 
     def parameters(self, version: int) -> list[str]:
-        return parameter_messages(self.game.server, self.game.kinds, self._settings, version)
-
-    def now(self) -> Moment:
-        bodies = list(map(Body._make, self._bodies.tolist()))
-        return Moment(int(self.game.time), int(self.game.steps), bodies)
+        if version not in self._parameters:
+            game = self.game
+            self._parameters[version] = parameter_messages(
+                game.server, game.kinds, self.settings, version
+            )
+        return self._parameters[version]
 
     @property
     def connected(self) -> list[Client]:
         return [client for client in self.clients.values() if client.link]
 
+    @property
+    def both_names(self) -> list[str]:
+        return [self.names.get(side, "null") for side in (LEFT, RIGHT)]
+
+    def side_of(self, team: str) -> int:
+        return next((side for side, name in self.names.items() if name == team), NOBODY)
+
+    def client_at(self, side: int, number: int) -> Client | None:
+        if side in (LEFT, RIGHT) and 1 <= number <= TEAM_SIZE:
+            return self.clients.get(number - 1 + TEAM_SIZE * (side == RIGHT))
+        return None
+
+    def _stream(self, control: int, index: int) -> int:
+        return self._cycles_played * _STREAMS_A_CYCLE + control * PLAYERS + index
+
     def control(
         self, control: Control, index: int = 0, first: float = 0.0, second: float = 0.0
     ) -> int:
         """Act on the engine, and pass on at once whatever the referee calls."""
-        code = control.value
-        stream = self.cycles_played * _STREAMS_A_CYCLE + code * PLAYERS + index
+        code = int(control)
+        stream = self._stream(code, index)
         reply, calls = apply(self._games, self.seed, stream, code, index, first, second)
-        for number in range(self._calls_told, calls):
-            self.broadcast(messages.call_text(self.game.calls[number]))
-        self._calls_told = calls
+        for number in range(calls):
+            call = self.game.calls[number]
+            if call.what == Mode.PLAY_ON:
+                self.play_began = int(call.time)
+            self.announce(call_name(call), call.time)
         return reply
 
-    def broadcast(self, message: str) -> None:
+    def announce(self, call: str, time: int) -> None:
         for client in self.clients.values():
-            client.send(message)
+            client.send(f"(hear {time} referee {call})")
+        for side, coach in self.coaches.items():
+            if coach.listening:
+                coach.send(
+                    f"(hear {time} referee {call})" if side else f"(hear referee {time} {call})"
+                )
 
-    def seat(self, request: Init | Reconnect) -> Client:
-        """The player that a stranger may be, or else a Refusal."""
-        return self._new_player(request) if isinstance(request, Init) else self._old_player(request)
+    def tell_type(self, client: Client, listeners: list[Client | Coach] | None = None) -> None:
+        """Rivals learn only that the player has changed."""
+        kind = self.players["kind_id"][client.index]
+        for listener in listeners or [*self.clients.values(), *self.coaches.values()]:
+            if listener.side:
+                known = f" {kind}" if listener.side == client.side else ""
+                listener.send(f"(change_player_type {client.number}{known})")
 
-    def _new_player(self, init: Init) -> Client:
-        if 1 <= init.version < min(VERSIONS):
-            raise Refusal("unsupported_client_version_use_18_or_19")
-        for side in (LEFT, RIGHT):
-            if self.names.setdefault(side, init.team) == init.team:
-                break
-        else:
-            raise Refusal("no_more_team")
-        mates = [client for client in self.clients.values() if client.side == side]
-        second_goalie = init.goalie and any(mate.goalie for mate in mates)
-        if len(mates) == TEAM_SIZE or second_goalie or init.version not in VERSIONS:
-            raise Refusal("no_more_player_or_goalie_or_illegal_client_version")
-        return Client(len(mates) + (0 if side == LEFT else TEAM_SIZE), *init)
-
-    def _old_player(self, request: Reconnect) -> Client:
-        if self.game.mode == Mode.PLAY_ON:
-            raise Refusal("cannot_reconnect_while_playon")
+    def brief(self, newcomer: Client | Coach) -> None:
+        for message in self.parameters(newcomer.version):
+            newcomer.send(message)
         for client in self.clients.values():
-            if (client.team, client.number) == request:
-                if self.cards[client.index] >= SENT_OFF:
-                    raise Refusal("red_carded_player")
-                return client
-        raise Refusal("no_such_team_or_player")
+            if self.players["kind_id"][client.index]:
+                self.tell_type(client, [newcomer])
 
-    def welcome(self, client: Client) -> None:
-        is_new = client.index not in self.clients
-        self.clients = dict(sorted({**self.clients, client.index: client}.items()))
-        self.control(Control.JOIN, client.index, float(client.goalie))
-        dress(self.scenery, client.index, client.team, client.goalie)
-        side, mode = LETTERS[client.side], mode_name(self.game.mode, self.game.mode_side)
-        client.send(
-            f"(init {side} {client.number} {mode})" if is_new else f"(reconnect {side} {mode})"
-        )
-        for message in self._parameters[client.version]:
-            client.send(message)
-        self._tell_types([client])
-        if is_new:
-            client.send("(ok synch_see)")
-
-    def _tell_types(self, listeners: list[Client]) -> None:
-        for client in self.clients.values():
-            if kind := self.game.players[client.index].kind_id:
-                for listener in listeners:
-                    known = f" {kind}" if listener.side == client.side else ""
-                    listener.send(f"(change_player_type {client.number}{known})")
+    def substitute(self, client: Client, kind: int) -> None:
+        if self.time > 0:
+            self.types_taken_off[client.side].append(self.players["kind_id"][client.index])
+        self.control(Control.GIVE_KIND, client.index, float(kind))
+        self.players["cards"][client.index] = 0
+        self.chosen_types |= 1 << client.index
+        self.tell_type(client)
 
     def kick_off(self) -> None:
-        if self.game.time == 0 and not self.options.player.allow_mult_default_type:
-            self.control(Control.ASSIGN_KINDS)
-            self._tell_types(self.connected)
+        if self.game.mode != Mode.BEFORE_KICK_OFF:
+            return
+        if self.time == 0 and not self.options.player.allow_mult_default_type:
+            before = self.players["kind_id"].copy()
+            self.control(Control.ASSIGN_KINDS, 0, float(self.chosen_types))
+            for client in self.clients.values():
+                if self.players["kind_id"][client.index] != before[client.index]:
+                    self.tell_type(client)
         self.control(Control.KICK_OFF)
 
     def step(self) -> None:
+        for outbox in self.outboxes.values():
+            outbox.pass_on()
+        for client in self.clients.values():
+            if legs := client.legs:
+                stream = self._stream(Control.FINISH_LEG_DASH, client.index)
+                left, right = legs.get("l", _RESTING), legs.get("r", _RESTING)
+                stride(self._games, self.seed, stream, client.index, left, right, "l" in legs)
+                legs.clear()
         self.control(Control.STEP)
-        self.cycles_played += self.game.time > 0
+        self.time, self.steps = int(self.game.time), self.steps + 1
+        self._cycles_played += self.time > 0
+        self.counts = self.players["counts"].copy()
+        self.show_turns()
+
+    def show_turns(self, who: int | slice = slice(None)) -> None:
+        for name in ("body", "neck", "face"):
+            self.heads[name][who] = self.players[name][who]
+
+    def overview(self) -> Overview:
+        return Overview(self.game, self.connected)
+
+    def send_bodies(self, listeners: list[Client]) -> None:
+        write_bodies(self._games, self.heads, self._texts)
+        self._send_texts(listeners)
+
+    def send_sights(self, tick: int | None = None) -> None:
+        """Those of a `tick` of the old clock, or else the synchronous ones."""
+        self.control(Control.LOOK, 0 if tick is None else tick + 1)
+        write_sights(self._games, self._sceneries, self._texts, tick is None)
+        self._send_texts(self.connected)
+
+    def _send_texts(self, listeners: list[Client]) -> None:
+        lengths, letters = self._texts["length"].tolist(), self._letters
+        for client in listeners:
+            if length := lengths[client.index]:
+                client.send_bytes(letters[client.index][:length])
 
     def send_senses(self) -> None:
-        """In rcssserver's order: body, full state, voices, sight."""
-        self.moment = self.now()
+        """In rcssserver's order: body, full state, voices, sight, and the coaches' view."""
         listeners, server = self.connected, self.options.server
-        full_sides = {LEFT: server.fullstate_l, RIGHT: server.fullstate_r}
-        state = FullState(self.game, self.moment, listeners) if any(full_sides.values()) else None
-        for client in listeners:
-            client.send(messages.sense_body(client, self.moment))
-            if state and full_sides[client.side]:
-                client.send(state.text(client))
-        self.voices.deliver(listeners, self.moment)
-        write_sights(self._games, self._sceneries, self._texts)
-        lengths, letters = self._texts["length"].tolist(), self._texts["letters"]
-        for client in listeners:
-            if (length := lengths[client.index]) >= 0:
-                objects = letters[client.index, :length].tobytes()
-                client.send(b"(see %d%b)" % (self.moment.time, objects))
+        self.send_bodies(listeners)
+        if server.fullstate_l or server.fullstate_r:
+            overview = self.overview()
+            for client in listeners:
+                if server.fullstate_l if client.side == LEFT else server.fullstate_r:
+                    client.send(overview.full_state(client))
+        self.voices.deliver(listeners, self.time)
+        self.send_sights()
+        if watchers := [coach for coach in self.coaches.values() if coach.watching]:
+            overview = self.overview()
+            for coach in watchers:
+                coach.send(f"(see_global {overview.from_above(coach.version)})")
         self.control(Control.FORGET_EVENTS)

@@ -8,8 +8,8 @@ from evoleven.base.jit import inlined, kernel
 from evoleven.base.records import Array, Record
 
 _CAPACITY = 4096  # a sight of everything takes under 3,500
-_MOST_DECIMALS = 3
-SPACE, OPEN, CLOSE, _MINUS, _POINT, _ZERO = b" ()-.0"
+_SIGNIFICANT = 6
+SPACE, OPEN, CLOSE, _MINUS, _POINT, _ZERO, END = b" ()-.0\0"
 
 
 class Label(Record):
@@ -41,10 +41,10 @@ def put_label(text: Text, label: Label) -> None:
 
 
 @kernel
-def put_number(text: Text, value: float) -> None:
-    """A space, then the value to three decimals without trailing zeros."""
+def put_number(text: Text, value: float, decimals: int = 3) -> None:
+    """A space, then the value without trailing zeros."""
     put(text, SPACE)
-    point = 10**_MOST_DECIMALS
+    point = 10**decimals
     rest = int(np.rint(abs(value) * point))
     if value < 0.0 and rest:
         put(text, _MINUS)
@@ -57,3 +57,24 @@ def put_number(text: Text, value: float) -> None:
         put(text, _ZERO + rest // unit)
         rest %= unit
         unit //= 10
+
+
+@kernel
+def put_significant(text: Text, value: float) -> None:
+    """To six significant digits, as C++ writes a number, but with at most six decimals."""
+    decimals, bound = _SIGNIFICANT, 1.0
+    while decimals and abs(value) >= bound:
+        decimals, bound = decimals - 1, bound * 10.0
+    put_number(text, value, decimals)
+
+
+@kernel
+def put_words(text: Text, words: Any) -> None:
+    """`words` comes from `letters`."""
+    for place in range(len(words)):
+        put(text, words[place])
+
+
+def letters(words: str) -> Any:
+    """A constant that compiled code can read."""
+    return np.frombuffer(words.encode("ascii"), np.uint8)

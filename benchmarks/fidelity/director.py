@@ -23,6 +23,8 @@ class Theme:
     stalking: bool = False  # the right team only tackles, from behind
     chasing: bool = True
     own_half: bool = False
+    two_legged: float = 0.0  # the share of dashes
+    version: int = 19  # of everyone but the first player
     cycles: int = 300
     options: dict[str, float] = field(default_factory=dict)
 
@@ -36,6 +38,7 @@ class Director:
         self.theme = theme
         self.random = random.Random(seed)
         self.players = [first + n for first in (0, TEAM_SIZE) for n in range(theme.team_size)]
+        self.staff: list[int] = []
         self._targets: dict[int, complex] = {}
         self._resting = dict.fromkeys(self.players, 0)
         self._mode = ""
@@ -51,6 +54,8 @@ class Director:
         """Narrow views make sights fall in step, however long the wait for the kick-off."""
         moves = {index: self._move_home(index) + "(change_view narrow)" for index in self.players}
         moves[1] = f"(move {self._between(-3, -0.2)} {self._between(-1, 1)})(change_view narrow)"
+        for index in self.players[1:] if self.theme.version < 18 else ():
+            moves[index] += "(change_view narrow low)"
         return [moves, {index: f"(turn {self._between(-180, 180)})" for index in self.players}]
 
     def _move_home(self, index: int, limit: float = -0.1) -> str:
@@ -212,4 +217,18 @@ class Director:
         if abs(bearing) > 15 and (abs(target - player.pos) > 2 or self._chance(0.3)):
             return f"(turn {bearing * (1 + 5 * abs(player.vel)):.3f})"
         power = min(self._between(80, 110), 20 + 120 * abs(target - player.pos))
+        if self.theme.two_legged and self._chance(self.theme.two_legged):
+            return self._stride(power, bearing)
         return f"(dash {power:.3f} {bearing:.3f})"
+
+    def _stride(self, power: float, bearing: float) -> str:
+        left, right = (
+            f"({leg} {power + self._between(-30, 10):.3f} {bearing + self._between(-20, 20):.3f})"
+            for leg in "lr"
+        )
+        odd = [
+            *(f"(dash {left})", f"(dash {right})", f"(dash {right})(dash {left})"),
+            *(f"(kick 20 0)(dash {left} {right})", f"(turn 5)(dash {left} {right})"),
+            *(f"(dash {left})(turn 5)", f"(dash {left})(dash {left})(dash 9)"),
+        ]
+        return self.random.choice(odd) if self._chance(0.2) else f"(dash {left} {right})"

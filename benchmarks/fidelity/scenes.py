@@ -12,7 +12,15 @@ from typing import Any
 
 from benchmarks.fidelity.director import Director, Theme
 from benchmarks.fidelity.fullstate import State, state_in, things_seen, wrapped
-from benchmarks.fidelity.lockstep import Lockstep, on_rcssserver, on_serve
+from benchmarks.fidelity.lockstep import (
+    RIGHT_COACH,
+    STAFF,
+    TRAINER,
+    Lockstep,
+    on_rcssserver,
+    on_serve,
+)
+from benchmarks.fidelity.occasions import ShootOutDirector, StaffDirector
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.base.files import write_atomically
 
@@ -21,6 +29,7 @@ TOLERATED_STAMINA = 1.0
 _PLAIN_DRIFT = 0.001  # metres; ten times the last digit of a place
 
 _ANYTHING = dict.fromkeys(("shoot", "post", "pass", "back", "touchline", "end", "dribble"), 1.0)
+_SHOOT_OUT: dict[str, float] = {"half_time": 1, "nr_normal_halfs": 1, "penalty_shoot_outs": 1}
 THEMES = {
     "mixed": Theme(_ANYTHING, team_size=5),
     "full": Theme(_ANYTHING, team_size=11, crowding=0.6),
@@ -38,6 +47,25 @@ THEMES = {
     "waiting": Theme(_ANYTHING | {"wait": 3}),
     "halves": Theme(_ANYTHING, own_half=True, cycles=400, options={"half_time": 15}),
     "sprints": Theme(_ANYTHING, team_size=2, chasing=False, own_half=True),
+    "two-legs": Theme(_ANYTHING, tackling=0.1, two_legged=0.6),
+    "extra-time": Theme(
+        {"wait": 0.01},
+        chasing=False,
+        own_half=True,
+        cycles=400,
+        options={"half_time": 7, "extra_half_time": 8, "nr_extra_halfs": 2},
+    ),
+    "shoot-out": Theme({}, team_size=6, cycles=3000, options=_SHOOT_OUT),
+    "staff": Theme(_ANYTHING, team_size=4, options={"coach_w_referee": 1}),
+    **{
+        f"version-{version}": Theme(
+            _ANYTHING | {"shield": 3},
+            tackling=0.1,
+            version=version,
+            options={"coach_w_referee": 1, "fullstate_r": 1},
+        )
+        for version in (7, 8, 9, 11, 12, 13, 14, 15, 17, 18)
+    },
 }
 # Long enough to use up the reserve of stamina.
 MARATHON = Theme(
@@ -54,13 +82,15 @@ _NO_NOISE = {
     "foul_detect_probability": 1,
 }
 # Whose messages are kept. The first also gets the full state.
-_WITNESSES = (0, TEAM_SIZE + 1)
+_WITNESSES = (0, TEAM_SIZE + 1, RIGHT_COACH, TRAINER)
+# What a welcome says of these has no bearing on the game.
+_LOCAL = re.compile(r"\((?:\w*port|synch_micro_sleep|game_log_dir|random_seed) [^)]*\)")
+_TOSS = re.compile("referee penalty_(?:onfield|setup)_.")
 
 Recording = dict[str, Any]
 
 
-def kick_off(table: Lockstep, players: list[int], line_up: list[dict[int, str]]) -> State:
-    table.join(players)
+def kick_off(table: Lockstep, line_up: list[dict[int, str]]) -> State:
     for commands in line_up:
         state = state_in(table.cycle(commands)[0])
     if state.mode != "before_kick_off":
@@ -70,13 +100,21 @@ def kick_off(table: Lockstep, players: list[int], line_up: list[dict[int, str]])
     return state
 
 
+def _director(theme: Theme, seed: int) -> Director:
+    if "penalty_shoot_outs" in theme.options:
+        return ShootOutDirector(theme, seed)
+    return (StaffDirector if "coach_w_referee" in theme.options else Director)(theme, seed)
+
+
 def record(theme: Theme, seed: int) -> Recording:
     options = [f"server::{name}={value}" for name, value in (_NO_NOISE | theme.options).items()]
     options += [f"player::random_seed={seed}", "player::kick_rand_delta_factor=0"]
-    director = Director(theme, seed)
+    director = _director(theme, seed)
+    members = director.players + director.staff
     line_up, cycles = director.line_up(), []
     with on_rcssserver(options) as table:
-        state = kick_off(table, director.players, line_up)
+        welcomes = table.join(members, theme.version)
+        state = kick_off(table, line_up)
         for _ in range(theme.cycles):
             commands = director.commands(state)
             told = table.cycle(commands)
@@ -84,7 +122,14 @@ def record(theme: Theme, seed: int) -> Recording:
             cycles.append({"commands": commands, "told": [told.get(w, []) for w in _WITNESSES]})
             if state.mode == "time_over":
                 break
-    return {"options": options, "players": director.players, "line_up": line_up, "cycles": cycles}
+    return {
+        "options": options,
+        "members": members,
+        "version": theme.version,
+        "welcomes": {index: welcomes[index] for index in _WITNESSES[1:] if index in welcomes},
+        "line_up": line_up,
+        "cycles": cycles,
+    }
 
 
 def save(recording: Recording, path: Path) -> None:
@@ -116,16 +161,31 @@ class Agreement:
 
 
 def replay(recording: Recording) -> Agreement:
+    """A shoot-out's end and first taker are drawn by lot, so seeds are tried until those agree."""
+    return next(filter(None, (_replay(recording, seed) for seed in range(64))))
+
+
+def _replay(recording: Recording, seed: int) -> Agreement | None:
     agreement = Agreement()
-    with on_serve(recording["options"]) as table:
-        present = kick_off(table, recording["players"], recording["line_up"]).players
+    with on_serve([f"server::random_seed={seed}", *recording["options"]]) as table:
+        welcomes = table.join(recording["members"], recording["version"])
+        for index, real in recording["welcomes"].items():
+            one, other = (
+                [_LOCAL.sub("", text) for text in told] for told in (real, welcomes[index])
+            )
+            _compare(agreement, -1, one, other)
+        present = kick_off(table, recording["line_up"]).players
         for number, cycle in enumerate(recording["cycles"]):
-            told = table.cycle({i: text for i, text in cycle["commands"].items() if i in present})
+            commands = cycle["commands"].items()
+            told = table.cycle({i: text for i, text in commands if i in present or i in STAFF})
+            tosses = [_TOSS.findall("".join(heard)) for heard in (cycle["told"][0], told[0])]
+            if len(tosses[0]) == len(tosses[1]) == 2 and tosses[0] != tosses[1]:
+                return None
             present = state_in(told[0]).players
             _note_coverage(agreement.covered, cycle)
             agreement.cycles, agreement.drift = number, agreement.metres
             _measure(agreement, state_in(cycle["told"][0]), state_in(told[0]))
-            for witness, real in zip(_WITNESSES, cycle["told"], strict=True):
+            for witness, real in zip(_WITNESSES, cycle["told"], strict=False):
                 _compare(agreement, number, real, told.get(witness, []))
             if not agreement.holds:
                 break
@@ -170,7 +230,7 @@ def _same_text(real: str, ours: str) -> bool:
         close = float(speed[1]) == 0 or abs(wrapped(int(speed[2]) - int(other[2]))) <= 2
         ours = ours.replace(other[0], f"(speed {other[1]} {speed[2]})") if close else ours
     return _NUMBER.sub("", real) == _NUMBER.sub("", ours) and all(
-        abs(float(one) - float(other)) <= TOLERATED_METRES
+        round(abs(float(one) - float(other)), 9) <= TOLERATED_METRES
         for one, other in zip(_NUMBER.findall(real), _NUMBER.findall(ours), strict=True)
     )
 
@@ -191,7 +251,7 @@ def _same_sight(real: str, ours: str) -> bool:
             pairs = [
                 pair for n, pair in enumerate(zip(values, other_values, strict=True)) if n != arm
             ]
-        elif 20 < float(values[0]) < 40 and (name in other_name or other_name in name):
+        elif _may_fade(values, name, other_name) and (name in other_name or other_name in name):
             pairs = list(zip(values[:2], other_values[:2], strict=True))
         else:
             return False
@@ -200,23 +260,40 @@ def _same_sight(real: str, ours: str) -> bool:
     return True
 
 
+def _may_fade(values: list[str], *names: str) -> bool:
+    """A sight of low quality gives no distance. Before version 18 a team's name fades too."""
+    return len(values) == 1 or (
+        40 < float(values[0]) < 60 if "p" in names else 20 < float(values[0]) < 40
+    )
+
+
 _EVENTS = re.compile(r"referee (\w+?)(?:_[lr](?:_\d+)?)?\)|\((ball|player|post)\)|(too_many_moves)")
 CALLS = (
     *("kick_off", "play_on", "kick_in", "corner_kick", "goal_kick", "goal", "offside"),
     *("free_kick", "indirect_free_kick", "free_kick_fault", "back_pass", "catch_fault"),
     *("goalie_catch_ball", "foul_charge", "yellow_card", "red_card", "drop_ball", "half_time"),
-    *("before_kick_off", "time_up", "time_over"),
+    *(
+        "before_kick_off",
+        "time_up",
+        "time_over",
+        "time_extended",
+        "penalty_onfield",
+        "penalty_setup",
+    ),
+    *("penalty_ready", "penalty_taken", "penalty_miss", "penalty_score", "penalty_foul"),
+    "penalty_winner",
 )
 COMMANDS = (
     *("dash", "turn", "turn_neck", "kick", "tackle", "catch", "move", "say", "change_view"),
-    *("change_focus", "pointto", "attentionto", "ear", "clang", "synch_see"),
+    *("change_focus", "pointto", "attentionto", "ear", "clang", "synch_see", "l", "r"),
+    *("change_player_type", "freeform", "look", "check_ball", "change_mode", "recover"),
 )
 MUST_COVER = (*CALLS, *COMMANDS, "ball", "player", "post", "too_many_moves", "exhaustion")
 
 
 def _note_coverage(covered: Counter[str], cycle: dict[str, Any]) -> None:
     """Referee's calls are counted once, and collisions when a witness is in them."""
-    first, second = cycle["told"]
+    first, second, *_ = cycle["told"]
     heard = [*first, *(text for text in second if not text.startswith("(hear"))]
     covered.update("".join(groups) for groups in _EVENTS.findall("".join(heard)))
     sent = re.findall(r"\((\w+)", "".join(cycle["commands"].values()))

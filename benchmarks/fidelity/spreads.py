@@ -7,6 +7,7 @@ have. The same arithmetic is applied to both servers, and none of it is the engi
 import cmath
 import json
 import math
+import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -19,7 +20,7 @@ from scipy import stats
 from benchmarks.fidelity.director import Director, Theme
 from benchmarks.fidelity.drills import KickingDrill, TacklingDrill
 from benchmarks.fidelity.fullstate import Player, State, state_in, things_seen, wrapped
-from benchmarks.fidelity.lockstep import SERVERS
+from benchmarks.fidelity.lockstep import SERVERS, TRAINER
 from benchmarks.fidelity.scenes import THEMES, kick_off
 from evoleven.agent.rules.flags import flags
 from evoleven.base.files import write_atomically
@@ -37,6 +38,7 @@ _FIRST_COMMAND = re.compile(r"\((dash|turn|kick|tackle|catch|move) ([^)]*)\)")
 # With a dozen measures, a lower p-value than this is a real difference.
 _LEAST_P = 0.001
 _LEAST_SAMPLES = 50
+_CATCHES = 200
 _SPARE_ROUNDS = 4  # for when red cards cut the fouling drill short
 
 
@@ -123,7 +125,8 @@ def _drill(samples: Samples, server: str, director: Director) -> None:
     options = ["player::allow_mult_default_type=true", "server::half_time=9000"]
     options += ["server::use_offside=false"]
     with SERVERS[server](options) as table:
-        state = kick_off(table, director.players, director.line_up())
+        table.join(director.players)
+        state = kick_off(table, director.line_up())
         for cycle in range(director.theme.cycles):
             commands = {
                 # A focus point would make the error of a distance depend on the run of play.
@@ -144,8 +147,33 @@ def _drill(samples: Samples, server: str, director: Director) -> None:
                         _sample_sight(samples, state, player, message)
 
 
+def _catching_drill(samples: Samples, server: str, seed: int) -> None:
+    """The trainer gives the goalie a long reach, and rolls balls to where a catch is uncertain."""
+    chance, goal = random.Random(seed), -45.0
+    with SERVERS[server](["server::coach_w_referee=true", "server::half_time=9000"]) as table:
+        welcome = "".join(table.join([0, TRAINER])[TRAINER])
+        stretches = list(map(float, re.findall(r"catchable_area_l_stretch ([\d.]+)", welcome)))
+        sure, possible = 1.2 * (2 - max(stretches)), 1.2 * max(stretches)
+        kick_off(table, [{}])
+        table.cycle({TRAINER: f"(change_player_type L 1 {stretches.index(max(stretches))})"})
+        for _ in range(_CATCHES):
+            distance = round(chance.uniform(sure, possible), 3)
+            table.cycle({TRAINER: f"(move (player L 1) {goal} 0 0 0 0)"})
+            table.cycle({TRAINER: "(move (ball) 0 0)"})
+            table.cycle({TRAINER: "(change_mode play_on)"})
+            table.cycle({})
+            roll = f"(move (ball) {goal + distance:.3f} 0 0 -0.3 0)"
+            state = state_in(table.cycle({TRAINER: roll, 0: "(catch 0)"})[0])
+            held, likelihood = state.mode != "play_on", (possible - distance) / (possible - sure)
+            samples["rate: stretched catches held, less the chance"].append(held - likelihood)
+            if not held:
+                samples["a beaten ball's speed away"].append(state.ball_vel.real / 0.3 / 0.94 - 1)
+
+
 def _samples(server: str, rounds: int) -> Samples:
     samples: Samples = defaultdict(list)
+    for seed in range(rounds):
+        _catching_drill(samples, server, seed)
     for seed, (director, theme) in enumerate(_DRILLS * (rounds + _SPARE_ROUNDS)):
         if seed >= len(_DRILLS) * rounds and min(map(len, samples.values())) >= _LEAST_SAMPLES:
             break

@@ -40,5 +40,7 @@ def serve(
     print(
         f"{game.left or 'Nobody'} {game.left_goals} - {game.right_goals} {game.right or 'Nobody'}"
     )
+    if game.shoot_out:
+        print("On penalties: {} - {}".format(*game.shoot_out))
     if game.log:
         print(f"The log is {game.log}")

@@ -232,12 +232,11 @@ def test_export_names_its_scripts_in_json(cli):
     assert [os.access(scripts[name], os.X_OK) for name in ("start", "kill")] == [True, True]
 
 
-@pytest.mark.parametrize("refused", [False, True])
-def test_experts_hear_each_other_and_play_on_without_a_coach(serve, port, monkeypatch, refused):
+def test_experts_hear_each_other(serve, port, monkeypatch):
     expert, heard = evoleven.load_team("expert"), []
     monkeypatch.setattr(player, "message_in", lambda it: heard.append(it) or message_in(it))
     prepare(expert)
-    serve(half_time=20, **{"olcoach_port": port + 2} if refused else {})
+    serve(half_time=20)
 
     async def game():
         return await asyncio.gather(join(port, "Experts", expert), join(port, "Plain"))

@@ -49,7 +49,8 @@ class Served:
         self.port = free_ports()
         self.said = []
         options = [option if "::" in option else f"server::{option}" for option in options]
-        defaults = {"port": self.port, "game_logging": False}
+        ports = {"port": self.port, "coach_port": self.port + 1, "olcoach_port": self.port + 2}
+        defaults = {**ports, "game_logging": False}
         self.server = Server(parse_options(options, defaults), self.said.append)
         self.early = [self._apply(team, "(version 19)") for team in early]
         self.thread = threading.Thread(target=self._run)

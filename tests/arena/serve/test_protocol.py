@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from evoleven.arena.launch.venue import free_ports
 from evoleven.arena.serve import grammar
 
 FULL = "(error no_more_player_or_goalie_or_illegal_client_version)"
@@ -28,8 +27,8 @@ def test_strangers_are_refused(served):
         "(init A (version 20))": FULL,
         "(init A (version 0))": FULL,
         "(reconnect B 1)": "(error no_such_team_or_player)",
-        "(init A (version 15))": "(error unsupported_client_version_use_18_or_19)",
-        "(dispinit version 4)": "(error unsupported_monitor)",
+        "(init A (version 6))": "(error unsupported_client_version_use_7_to_19)",
+        "(dispinit version 6)": "(error illegal_client_version)",
     }
     assert {text: server.caller().ask(text) for text in replies} == replies
 
@@ -67,7 +66,7 @@ def test_replies_to_a_player(served):
         b"(done)": "(warning message_not_null_terminated)",
         "(clang (ver 7 8))": "(ok clang (ver 7 8))",
         "(ear (off Nobody))": "(error no team with name Nobody)",
-        "(dash (l 100 0) (r 0 0))": "(error unsupported_two_leg_dash)",
+        "(dash (l 100 0) (l 0 0))": ILLEGAL,
         "(compression 5)": "(warning compression_unsupported)",
     }
     assert {text: player.ask(text) for text in replies} == replies
@@ -95,10 +94,24 @@ def test_a_number_is_kept_for_a_reconnection(served):
     assert "(view_mode high wide)" in again.next("(sense_body")
 
 
-def test_coaches_are_told_that_they_are_unsupported(served):
-    port = free_ports()
-    coach = served(f"olcoach_port={port}").caller(port)
-    assert coach.ask("(init A (version 19))") == "(error unsupported_coach)"
+def test_old_sights_keep_their_own_clock_in_real_time(served):
+    player = served().caller()
+    player.ask("(init A (version 9))")
+    for view, sights_in_six_cycles in (("normal high", 4), ("narrow low", 16), ("wide high", 2)):
+        player.send(f"(change_view {view})")
+        while "(view_mode {1} {0})".format(*view.split()) not in player.next("(sense_body"):
+            pass
+        player.next("(see ")
+        player.next("(sense_body")
+        sights = [len(list(iter(lambda: player.next()[:4], "(sen"))) for _ in range(6)]
+        assert sum(sights) == sights_in_six_cycles
+
+
+def test_version_7_may_go_on_using_the_main_port(served):
+    player = served().caller()
+    player.ask("(init A (version 7))")
+    player.address = player.main
+    assert player.ask(b"(score)") == "(score 0 0 0)"
 
 
 def test_the_heeded_speaker_is_heard(served):

@@ -15,8 +15,8 @@ QUICK = ("synch_mode=true", "auto_mode=true", "kick_off_wait=2", "game_over_wait
     ("option", "message"),
     [
         ("server::wind_force=3", "unsupported option server::wind_force=3; here it is always 0"),
-        ("server::nr_extra_halfs=2", "unsupported option server::nr_extra_halfs=2"),
-        ("server::coach_w_referee=true", "unsupported option server::coach_w_referee"),
+        ("server::golden_goal=1", "unsupported option server::golden_goal=1"),
+        ("server::coach=true", "unsupported option server::coach"),
         ("player::player_types=7", "unsupported option player::player_types"),
         ("server::synch_mod=true", "did you mean 'synch_mode'"),
         ("server::port", "write server::name=value"),
