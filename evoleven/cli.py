@@ -1,10 +1,12 @@
 """The `evoleven` command: gathers the commands, and turns errors into one line."""
 
+import _thread
 import atexit
 import gc
 import io
 import signal
 import sys
+import threading
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -27,12 +29,21 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that falls in a callback from C, of which loading code makes many."""
+    if issubclass(lost.exc_type, KeyboardInterrupt):
+        threading.Timer(0.01, _thread.interrupt_main, [signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 def main() -> None:
     # Imports make many objects and little garbage, and collecting it was a quarter of start-up.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
     # Being told to end cleans up just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.unraisablehook = _interrupt_again
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A team's name may have letters that the terminal's encoding lacks.
         sys.stdout.reconfigure(errors="backslashreplace")

@@ -112,3 +112,17 @@ def match_in_this_process(seed):
 def test_match_works_inside_a_pool_of_the_users_own():
     with multiprocessing.get_context("fork").Pool(1) as pool:
         assert pool.map(match_in_this_process, [1]) == [2]
+
+
+def test_a_ctrl_c_that_falls_in_a_callback_from_c_still_stops_the_command():
+    script = """
+import ctypes, signal, sys, time, evoleven.cli
+def match(**options):
+    ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGINT))()
+    for _ in range(1000):
+        time.sleep(0.01)
+evoleven.match, sys.argv[1:] = match, ["match", "swarm", "swarm"]
+evoleven.cli.main()
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
