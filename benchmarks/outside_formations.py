@@ -16,6 +16,7 @@ from evoleven.base.errors import EvolevenError
 
 TOLERANCE = 1e-6  # metres
 ROW = re.compile(r"^ *(Ball|\d+) +(?:[A-Za-z]+ +)?(-?[\d.e-]+) +(-?[\d.e-]+) *$", re.MULTILINE)
+CSV_ROW = re.compile(r"^(Position|\d+),(.*)$", re.MULTILINE)
 
 
 def own_samples(text: str) -> list[list[complex]]:
@@ -25,6 +26,12 @@ def own_samples(text: str) -> list[list[complex]]:
         return [[complex(s[k]["x"], s[k]["y"]) for k in keys] for s in json.loads(text)["data"]]
     if text.startswith(("Formation UvA", "Formation BPN")):
         return []
+    if rows := CSV_ROW.findall(text):
+        numbers = [
+            [0.0, 0.0] * (start == "Position") + list(map(float, row.split(",")))
+            for start, row in rows
+        ]
+        return [list(map(complex, row[::2], row[1::2])) for row in numbers]
     places = [complex(float(x), float(y)) for _, x, y in ROW.findall(text)]
     if len(places) == 11:
         return [[0j, *places]]

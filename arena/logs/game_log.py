@@ -4,7 +4,7 @@ Places are complex numbers in the server's frame, and angles are in degrees. Pla
 team's 1 to 11 and then the right team's. While the clock is stopped, frames share a time.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import IntFlag
 
 import numpy as np
@@ -50,6 +50,7 @@ class GameLog:
     score: tuple[int, int]
     shoot_out: tuple[int, int] | None  # penalties scored, if it came to that
     complete: bool  # whether it reaches time_over
+    has_yellow_cards: bool  # whether its form records them
     ball_decay: float
     legends: tuple[Legend | None, Legend | None]
 
@@ -72,6 +73,16 @@ class GameLog:
 
     def flagged(self, flag: State) -> NDArray[np.bool_]:
         return self.state & int(flag) != 0
+
+    def before_shoot_out(self) -> "GameLog":
+        modes = self.mode[changes := self.mode_changes()]
+        starts = changes[[mode.startswith("penalty_setup") for mode in modes]]
+        if not len(starts) or not starts[0]:
+            return self
+        tracks = {
+            name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)
+        }
+        return replace(self, **{name: track[: starts[0]] for name, track in tracks.items()})  # type: ignore[arg-type]
 
     def mode_changes(self) -> NDArray[np.intp]:
         """The frames at which a play mode begins."""

@@ -36,7 +36,7 @@ class TeamStats:
     restarts_by_kind: dict[str, int]
     offsides: int
     fouls: int
-    yellow_cards: int
+    yellow_cards: int | None  # binary logs lack them
     red_cards: int
     shoot_out_goals: int | None
 
@@ -49,17 +49,19 @@ class TeamStats:
 class LogStats:
     left: TeamStats
     right: TeamStats
-    cycles: int  # the clock where the log ends
+    cycles: int  # the clock where the log ends, or a shoot-out begins
     complete: bool  # whether it reaches time_over
     absence: str | None  # who first went missing, other than by a red card
 
 
 def log_stats(log: GameLog) -> LogStats:
-    tally, events = _tally(log), find_events(log)
+    """A shoot-out counts for nothing but its own score."""
+    play = log.before_shoot_out()
+    tally, events = _tally(play), find_events(play)
     return LogStats(
-        _team_stats(log, LEFT, tally, events),
-        _team_stats(log, RIGHT, tally, events),
-        int(log.time[-1]),
+        _team_stats(play, LEFT, tally, events),
+        _team_stats(play, RIGHT, tally, events),
+        int(log.time[: len(play.time) + 1][-1]),
         log.complete,
         _absence(log),
     )
@@ -101,7 +103,7 @@ def _team_stats(log: GameLog, side: int, tally: Tally, events: Events) -> TeamSt
         restarts_by_kind=restarts,
         offsides=calls["offside" + suffix],
         fouls=calls["foul_charge" + suffix] + calls["foul_push" + suffix],
-        yellow_cards=carded(State.YELLOW_CARD),
+        yellow_cards=carded(State.YELLOW_CARD) if log.has_yellow_cards else None,
         red_cards=carded(State.RED_CARD),
         shoot_out_goals=log.shoot_out[index] if log.shoot_out else None,
     )

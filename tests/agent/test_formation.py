@@ -1,4 +1,5 @@
 import json
+import re
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -60,12 +61,26 @@ def blocks(version, roles):
     )
 
 
+def cells(places):
+    return ",".join(xy(place).replace(" ", ",") for place in places)
+
+
+CSV_ROLES = f"RoleNumber,1,2,3,4,5,6,7,8,9,10,11\nRoleName,{','.join(NAMES)}\n"
+CSV = (
+    f"# today\nMethod,DelaunayTriangulation\n{CSV_ROLES}Marker{',0' * 11}\n"
+    + "SampleData\nSize,3\nidx,ballX\n"
+    + "".join(f"{n},{cells((BALLS[n], *LINEUPS[n]))}\n" for n in range(3))
+)
 SAMPLED = {
     "helios": json.dumps(helios(), indent=1),
     "text 1": f"Formation DelaunayTriangulation\n{' 0 '.join(NAMES)} 0\n"
     + "".join(" ".join(map(xy, (BALLS[n], *LINEUPS[n]))) + "\n" for n in range(3)),
     "text 2": blocks(2, [f"{name} 0" for name in NAMES]),
     "text 3": blocks(3, ["G A 0 x x", *(f"{('DF', 'MF', 'FW')[r]} A 0 x x" for r in ROLES[1:])]),
+    "csv": CSV,
+    "csv from a spreadsheet": re.sub(r"(?m)$", ";;", CSV.replace(",", ";")).replace(
+        "Size", '"Size"'
+    ),
 }
 STATIC = "Formation Static\n" + numbered(f"{NAMES[n]} {xy(LINEUPS[0][n])}" for n in range(11))
 ATTRACTION = STATIC.replace("Static", "UvA // remark") + "".join(
@@ -129,6 +144,10 @@ def test_players_without_telling_names_get_roles_by_depth(load):
     assert formation.lineups == load(STATIC).lineups == LINEUPS[:1]
 
 
+def test_a_static_csv_file_reads_like_a_static_text_file(load):
+    assert load(f"Method,Static\n{CSV_ROLES}Position,{cells(LINEUPS[0])}\n") == load(STATIC)
+
+
 def test_a_goalie_with_another_number_becomes_player_one():
     formation = formation_from_json(helios([*NAMES[1:3], "Goalie", *NAMES[3:]]), "")
     assert formation.lineups[0][:3] == (LINEUPS[0][2], *LINEUPS[0][:2])
@@ -151,6 +170,10 @@ def test_formulas_are_sampled(load):
         ("", "not a formation file"),
         ("[]", "a formation is a JSON object"),
         ("Formation Magic", "line 1: unknown method 'Magic'"),
+        ("Method,KNN", "line 1: unknown method 'KNN'"),
+        (CSV.replace("Size,3", "Size,4"), "ends where .*'3'"),
+        (CSV.replace("Size,3", "Size,2"), "line 11: text after the end"),
+        ("# X_pos\n0\n-50 -16", "this is UvA Trilearn's"),
         (STATIC.replace("-43", "nan"), "line 3: 'nan' is not a number"),
         (STATIC.replace("-43", "-430"), r"player 2 at \(-430, -4\) is off the pitch"),
         (STATIC + STATIC, "line 13: text after the end"),

@@ -1,29 +1,42 @@
 """The text formation files of agent2d and Pyrus2D, which start `Formation METHOD`."""
 
+import re
 from collections.abc import Callable
 from pathlib import Path
 
 from evoleven.agent.rules.pitch import TEAM_SIZE
-from evoleven.agent.team.formation import MAX_SAMPLES, Formation
+from evoleven.agent.team.formation import Formation
 from evoleven.agent.team.outside_formations.adopt import adopt
+from evoleven.agent.team.outside_formations.csv_form import read_csv_form
 from evoleven.agent.team.outside_formations.formulas import read_attraction_form, read_network_form
 from evoleven.agent.team.outside_formations.rows import PLAYER_NUMBERS, Rows
 from evoleven.base.errors import EvolevenError
 
+_HEAD = 2**14  # characters, in which a form shows what it is
+_CSV_HEADING = re.compile(r'^ *"?Method"? *([,;\t])', re.MULTILINE | re.IGNORECASE)
+_OTHER_FORMS = {
+    r"(?i)X_pos|X_attr": "UvA Trilearn's formations.conf",
+    r"(?m)^\[Formation\]": "one of WrightEagle's formations",
+    r"^\s*<": "XML",
+}
+
 
 def read_text_form(text: str, path: Path) -> Formation:
+    if heading := _CSV_HEADING.search(text[:_HEAD]):
+        return read_csv_form(text, path, heading[1])
     rows = Rows(text, path)
     reader: Callable[[Rows], Formation]
     if rows.peek()[:1] == ["1"]:
         reader = _read_static  # the oldest static files have no heading
     elif [word.lower() for word in rows.peek()[:1]] == ["formation"]:
-        method = " ".join(rows.take("Formation"))
-        readers = {name.lower(): reader for name, reader in _READERS.items()}
-        if method.lower() not in readers:
-            raise rows.error(f"unknown method {method[:40]!r}; choose from {', '.join(_READERS)}")
-        reader = readers[method.lower()]
+        reader = _READERS[rows.method("Formation", _READERS)]
     else:
-        raise EvolevenError(f"{path}: not a formation file, which starts with '{{' or 'Formation'")
+        for pattern, form in _OTHER_FORMS.items():
+            if re.search(pattern, text[:_HEAD]):
+                raise EvolevenError(f"{path}: this is {form}, which Evoleven does not read")
+        raise EvolevenError(
+            f"{path}: not a formation file, which starts with '{{', 'Formation' or 'Method,'"
+        )
     formation = reader(rows)
     rows.finish()
     return formation
@@ -45,9 +58,8 @@ def _read_sample_rows(rows: Rows) -> Formation:
     words = [[name] for name in rows.take(more=2 * TEAM_SIZE)[::2]]
     samples: list[list[complex]] = []
     while len(rows.peek()) > 1:
-        _make_room(rows, len(samples))
-        row = rows.take(more=2 * (1 + TEAM_SIZE))
-        samples.append([rows.place(row[x : x + 2]) for x in range(0, len(row), 2)])
+        rows.make_room(len(samples))
+        samples.append(rows.places(rows.take(more=2 * (1 + TEAM_SIZE))))
     if rows.peek():
         rows.take("End")
     return adopt(rows.path, words, [row[0] for row in samples], [row[1:] for row in samples])
@@ -63,18 +75,13 @@ def _read_sample_blocks(rows: Rows) -> Formation:
     lineups = []
     while rows.peek()[:1] == ["-----"]:
         rows.take()
-        _make_room(rows, len(balls))
+        rows.make_room(len(balls))
         balls.append(rows.place(rows.take("Ball", more=2)))
         lineups.append([rows.place(rows.take(number, more=2)) for number in PLAYER_NUMBERS])
     rows.take("End", "Samples")
     if rows.peek():
         rows.take("End")
     return adopt(rows.path, words, balls, lineups)
-
-
-def _make_room(rows: Rows, samples: int) -> None:
-    if samples == MAX_SAMPLES:
-        raise rows.error(f"more than the limit of {MAX_SAMPLES} samples")
 
 
 _READERS: dict[str, Callable[[Rows], Formation]] = {
