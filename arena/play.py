@@ -1,6 +1,6 @@
 """Playing a job, wherever it has to be played."""
 
-from evoleven.agent.mind.hooks import hooks_for, mind_address
+from evoleven.agent.team.compiled import hooks_for
 from evoleven.agent.team.team import Team
 from evoleven.arena.embedded.match import EmbeddedMatch, compile_loop
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, Outcome
@@ -15,7 +15,6 @@ def prepare(job: MatchJob) -> None:
     for team in (job.team, job.opponent):
         if isinstance(team, Team):
             hooks_for(team)
-            mind_address(team)
     if job.over_udp:
         from evoleven.arena.launch import prepare_udp
 

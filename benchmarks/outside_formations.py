@@ -10,8 +10,9 @@ import re
 import sys
 from pathlib import Path
 
-from evoleven.agent.beliefs.positioning import positioning_of, required_place
+from evoleven.agent.beliefs.positioning import required_place
 from evoleven.agent.team.formation import load_formation
+from evoleven.agent.team.triangles import positioning_of
 from evoleven.base.errors import EvolevenError
 
 TOLERANCE = 1e-6  # metres

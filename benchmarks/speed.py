@@ -14,9 +14,8 @@ import time
 from pathlib import Path
 
 from evoleven.agent.client import run
-from evoleven.agent.team.builtin import builtin_team
 from evoleven.agent.team.team import Team
-from evoleven.agent.team.team_file import load_team
+from evoleven.agent.team.team_file import builtin_team, load_team
 from evoleven.arena.job import MatchJob, fixtures
 from evoleven.arena.launch.keeper import HOST
 from evoleven.arena.launch.servers import find_rcssserver

@@ -3,27 +3,45 @@
 A place is a complex number, x + yj, in metres; your team always attacks +x.
 """
 
-from evoleven.agent.beliefs.crowd import lane_margin, nearest_mate, nearest_rival, offside_line
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.extend.players_in_mind import mates, rivals
-from evoleven.agent.mind.think import hand_coded_command, is_hand_coded
+from evoleven.agent.extend.questions import (
+    lane_margin,
+    mates,
+    nearest_mate,
+    nearest_rival,
+    offside_line,
+    rivals,
+)
+from evoleven.agent.mind.actions import hand_coded_command, is_hand_coded
 from evoleven.agent.rules.command import Command, catch, dash, kick, move, tackle, turn, wait
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, PENALTY_AREA_X, PENALTY_AREA_Y
 from evoleven.agent.rules.vectors import direction, unit
 from evoleven.agent.sense.percept import OURS, THEIRS
-from evoleven.agent.skills.kicking import drive, kick_out, kick_to, shoot
-from evoleven.agent.skills.passing import pass_closest, pass_farthest, pass_to
+from evoleven.agent.skills.defence import block
+from evoleven.agent.skills.dribble import win_ball
+from evoleven.agent.skills.marking import mark
+from evoleven.agent.skills.off_ball import go_back, intercept
+from evoleven.agent.skills.on_ball import (
+    best_play,
+    drive,
+    kick_out,
+    pass_closest,
+    pass_farthest,
+    pass_to,
+    shoot,
+)
 from evoleven.agent.skills.running import (
     RIVAL_GOAL,
     face,
-    go_back,
     go_to,
-    intercept,
     look_around,
     look_for_ball,
-    take_position,
+    search,
 )
+from evoleven.agent.skills.shape import hold_shape, take_position
+from evoleven.agent.skills.support import find_space
+from evoleven.agent.skills.touch import kick_to
 
 __all__ = [
     "HALF_LENGTH",
@@ -36,14 +54,18 @@ __all__ = [
     "Command",
     "Mode",
     "World",
+    "best_play",
+    "block",
     "catch",
     "dash",
     "direction",
     "drive",
     "face",
+    "find_space",
     "go_back",
     "go_to",
     "hand_coded_command",
+    "hold_shape",
     "intercept",
     "is_hand_coded",
     "kick",
@@ -52,6 +74,7 @@ __all__ = [
     "lane_margin",
     "look_around",
     "look_for_ball",
+    "mark",
     "mates",
     "move",
     "nearest_mate",
@@ -61,10 +84,12 @@ __all__ = [
     "pass_farthest",
     "pass_to",
     "rivals",
+    "search",
     "shoot",
     "tackle",
     "take_position",
     "turn",
     "unit",
     "wait",
+    "win_ball",
 ]

@@ -1,14 +1,19 @@
-"""Turning percepts into beliefs about the player and the ball."""
+"""Turning percepts into beliefs about the player and the ball.
+
+The player goes by the flags when there is a sight, and by their own speed between sights. The ball
+has a Kalman filter on its place and velocity. A sighting too surprising for the filter means that
+someone has kicked the ball, so the variances are widened before it is weighed.
+"""
 
 import math
 
-from evoleven.agent.beliefs.crowd import CONE_COSINES
 from evoleven.agent.beliefs.world import NEVER, BallTrack, World
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.params import CYCLES_PER_SECOND
 from evoleven.agent.rules.physics import kick_awkwardness, kick_reach, turn_inertia
 from evoleven.agent.rules.vectors import capped, dot, length, seen_from, squared, unit
+from evoleven.agent.rules.vision import CONE_COSINES
 from evoleven.agent.sense.percept import Percept
 from evoleven.base.jit import inlined, kernel
 
@@ -23,6 +28,19 @@ SURPRISE = 12.0
 KICK_VARIANCE = 1.0
 # A ball this close is tracked relative to the player, whose own place jitters more than it does.
 CLOSE = 5.0
+KICK_ERROR = 0.04  # of the change in velocity
+COLLISION_REBOUND = -0.1
+CONE_MARGIN = 0.1  # of the cosine
+FEEL_MARGIN = 0.5
+
+# Variances of the place and of the velocity
+LEAST_VARIANCE = 1e-5
+WHISTLE_VARIANCE = 100.0
+COLLISION_VARIANCES = (0.1, 0.01)
+HEARSAY_VARIANCES = (0.04, 0.004)
+# These follow from the steps in which the server reports distances and their change.
+SIGHT_VARIANCES = (1.2e-3, 3.5e-4)
+VARIANCES_A_SQUARE_METRE = (8e-4, 3e-5)
 
 
 @inlined
@@ -30,6 +48,13 @@ def _reserve_needed(world: World) -> float:
     half = max(1, world.server.half_time * CYCLES_PER_SECOND)
     cycles_left = half - world.time if world.time < half else max(0, 2 * half - world.time)
     return RATIONED_SHARE * world.server.stamina_capacity * cycles_left / half
+
+
+@inlined
+def facing_after(world: World) -> complex:
+    """The body's direction after the turn in `world.orders`."""
+    me = world.me
+    return me.facing * unit(world.orders.angle / turn_inertia(world.kind, length(me.vel)))
 
 
 @inlined
@@ -41,7 +66,7 @@ def _track_self(world: World, percept: Percept, elapsed: int) -> complex:
     if percept.saw and percept.located:
         me.facing = seen_from(percept.face, me.gaze)
     elif orders.verb == Verb.TURN:
-        me.facing *= unit(orders.angle / turn_inertia(world.kind, length(me.vel)))
+        me.facing = facing_after(world)
     me.vel = percept.velocity * me.facing * me.gaze
     me.pos += me.vel * (elapsed / world.kind.player_decay)
     me.stamina, me.effort = percept.stamina, percept.effort
@@ -61,18 +86,19 @@ def allow_for_kick(world: World) -> tuple[complex, float]:
     offset = seen_from(ball.pos - me.pos, me.facing)
     rate = world.kind.kick_power_rate * (1.0 - kick_awkwardness(world.server, world.kind, offset))
     push = me.facing * unit(orders.angle) * (orders.power * rate)
-    return capped(ball.vel + push, world.server.ball_speed_max), (0.04 * length(push)) ** 2
+    return capped(ball.vel + push, world.server.ball_speed_max), (KICK_ERROR * length(push)) ** 2
 
 
 @inlined
 def _roll_ball(world: World) -> None:
     ball, decay = world.ball, world.server.ball_decay
-    ball.vel_variance += squared(ball.vel) * (world.server.ball_rand**2 / 6) + 1e-5
+    ball.vel_variance += squared(ball.vel) * (world.server.ball_rand**2 / 6) + LEAST_VARIANCE
     ball.pos_variance += 2.0 * ball.covariance + ball.vel_variance
     ball.covariance = decay * (ball.covariance + ball.vel_variance)
     ball.vel_variance *= decay * decay
     ball.pos += ball.vel
     ball.vel *= decay
+    ball.called_vel *= decay * (squared(ball.called_vel) > LEAST_VARIANCE)
     ball.age += 1
 
 
@@ -110,8 +136,8 @@ def _weigh_place(ball: BallTrack, measured: complex, variance: float, saw_move: 
 def _see_ball(world: World, percept: Percept, face: complex) -> None:
     me, ball = world.me, world.ball
     place, square = me.pos + percept.ball_offset * face, squared(percept.ball_offset)
-    # These follow from the steps in which the server reports distances and their change.
-    place_variance, speed_variance = 8e-4 * square + 1.2e-3, 3e-5 * square + 3.5e-4
+    place_variance = SIGHT_VARIANCES[0] + VARIANCES_A_SQUARE_METRE[0] * square
+    speed_variance = SIGHT_VARIANCES[1] + VARIANCES_A_SQUARE_METRE[1] * square
     if not ball.known:
         ball.pos, ball.vel = place, 0j
         ball.pos_variance, ball.covariance, ball.vel_variance = place_variance, 0.0, KICK_VARIANCE
@@ -126,8 +152,8 @@ def _see_ball(world: World, percept: Percept, face: complex) -> None:
 def _should_have_seen_ball(world: World, face: complex) -> bool:
     offset = world.ball.pos - world.me.pos
     distance = length(offset)
-    well_inside = dot(offset, face) > (CONE_COSINES[world.view_width] + 0.1) * distance
-    return well_inside or distance < world.server.visible_distance - 0.5
+    well_inside = dot(offset, face) > (CONE_COSINES[world.view_width] + CONE_MARGIN) * distance
+    return well_inside or distance < world.server.visible_distance - FEEL_MARGIN
 
 
 @inlined
@@ -136,8 +162,8 @@ def _track_mode(world: World, percept: Percept) -> None:
         world.mode, world.mode_side, world.mode_since = percept.mode, percept.mode_side, world.steps
         world.goalie_holds_ball = False
         if world.mode != Mode.PLAY_ON:
-            world.took_restart_at = -NEVER
-            world.ball.vel, world.ball.pos_variance = 0j, 100.0
+            world.plan.took_restart_at = -NEVER
+            world.ball.vel, world.ball.pos_variance = 0j, WHISTLE_VARIANCE
     if percept.caught_ball:
         world.goalie_holds_ball = world.mode == Mode.FREE_KICK
 
@@ -156,7 +182,7 @@ def believe_ball(world: World, pos: complex, vel: complex) -> None:
     """Take the word of a mate who is beside it."""
     ball = world.ball
     ball.pos, ball.vel, ball.age = pos, vel, 0
-    ball.pos_variance, ball.covariance, ball.vel_variance = 0.04, 0.0, 0.004
+    (ball.pos_variance, ball.vel_variance), ball.covariance = HEARSAY_VARIANCES, 0.0
     _size_up_ball(world)
 
 
@@ -176,8 +202,8 @@ def track_self_and_ball(world: World, percept: Percept) -> None:
         _roll_ball(world)
     _track_mode(world, percept)
     if percept.hit_ball:
-        ball.vel *= -0.1
-        ball.pos_variance, ball.covariance, ball.vel_variance = 0.1, 0.0, 0.01
+        ball.vel *= COLLISION_REBOUND
+        (ball.pos_variance, ball.vel_variance), ball.covariance = COLLISION_VARIANCES, 0.0
     if percept.saw:
         face = me.facing * me.gaze
         if ball.distance < CLOSE:
@@ -189,5 +215,4 @@ def track_self_and_ball(world: World, percept: Percept) -> None:
         if world.mode != Mode.PLAY_ON and world.mode != Mode.GOAL_KICK:
             ball.vel = 0j
         world.saw_at = world.steps
-        world.sights += 1
     _size_up_ball(world)

@@ -17,8 +17,8 @@ from asyncio_dgram import TransportClosed
 
 from evoleven.agent.client.link import ALREADY_IN, Address, send
 from evoleven.agent.client.setup import Setup
-from evoleven.agent.expert.scouting import kind_of_rank, rank_of
 from evoleven.agent.protocol.orders import BYE, coach_init_text, substitution_text
+from evoleven.agent.team.scouting import kind_of_rank, rank_of
 
 _RETRY = 0.1  # seconds; the kick-off may follow soon after the last player
 _TRIES = 10  # while the server runs

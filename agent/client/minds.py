@@ -1,6 +1,5 @@
-"""The kinds of mind behind a UDP player: a table, an expert's, or a plain Python function."""
+"""The mind behind a UDP player, which a table or a plain Python function guides."""
 
-from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -9,28 +8,21 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoleven.agent.beliefs.world import World
-from evoleven.agent.client.thinking import (
-    Decision,
-    Seat,
-    carry_out,
-    decide_as_expert,
-    decide_by_table,
-    take_in,
-)
+from evoleven.agent.beliefs.world import World, equip
+from evoleven.agent.client.thinking import Decision, decide
 from evoleven.agent.extend.mistakes import checked_command
-from evoleven.agent.mind.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for, mind_address
-from evoleven.agent.mind.playbook import Playbook, fill_playbook, new_world
-from evoleven.agent.mind.table import ROLES
+from evoleven.agent.mind.playbook import ALWAYS_ASKS, ASKS_IN_PLAY, Playbook
+from evoleven.agent.mind.think import order
 from evoleven.agent.protocol.orders import heed_text, say_text
-from evoleven.agent.rules.command import Command, wait
+from evoleven.agent.rules.command import Command
 from evoleven.agent.rules.params import PlayerType, ServerParams
-from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.agent.rules.pitch import ROLES, TEAM_SIZE
 from evoleven.agent.sense.percept import Percept
 from evoleven.agent.sense.perception import feel, look, new_senses, percepts_in
-from evoleven.agent.team.builtin import builtin_team
+from evoleven.agent.team.compiled import budget_of, fill_playbook, new_world, think_address
 from evoleven.agent.team.formation import load_formation
 from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import builtin_team
 from evoleven.base.records import Array, new, new_array
 
 PlayerFunction = Callable[[World], Command]
@@ -52,87 +44,54 @@ class PlainTeam:
         return getattr(self.player, "__name__", "")
 
 
-class Mind(ABC):
-    talks = False
-    speech = b""  # the commands of the voice and ears that go with the last decision
+class Mind:
+    """`player` is the Python function, if any, that is asked in place of the table."""
 
-    def __init__(self, team: Team, playbooks: Array[Playbook]) -> None:
-        self._team = team
-        self._playbooks = playbooks
-        self._seats = new_array(Seat, 1)
-        self.world = self._seats[0].world
+    def __init__(
+        self, team: Team, playbooks: Array[Playbook], player: PlayerFunction | None
+    ) -> None:
+        self._team, self._playbooks, self._player = team, playbooks, player
+        self._worlds, self._think = new_array(World, 1), think_address()
+        self._visits: Any = np.zeros(team.cells, np.int64)
+        self._heeded: int | None = None
+        self.world = self._worlds[0]
+        self.talks = bool(budget_of(team.tactics).talks)
+        self.speech = b""  # the commands of the voice and ears that go with the last decision
 
     def equip(self, number: int, server: ServerParams, kind: PlayerType) -> None:
         if self.world.number != number:
             team = self._team
-            self._seats["world"] = new_world(team.formation, team.settings, number, team.tactics)
-        self._seats["world"]["server"] = server
-        self._seats["world"]["kind"] = kind
+            self._worlds[0] = new_world(team.formation, team.settings, team.tactics, number)
+        equip(self.world, server, kind)
 
     def visits(self) -> NDArray[np.int64]:
         by_role = np.zeros((len(ROLES), self._team.cells), np.int64)
-        by_role[self.world.role] = self._seats[0].visits[: self._team.cells]
+        by_role[self.world.role] = self._visits
         return by_role
 
-    @abstractmethod
-    def decide(self, percepts: Array[Percept]) -> Decision: ...
-
-
-class _TableMind(Mind):
-    def __init__(self, team: Team, playbooks: Array[Playbook]) -> None:
-        super().__init__(team, playbooks)
-        feature_hook, action_hook = hooks_for(team)
-        self._features = address_of(feature_hook, FEATURE_HOOK)
-        self._actions = address_of(action_hook, ACTION_HOOK)
-
     def decide(self, percepts: Array[Percept]) -> Decision:
-        return decide_by_table(
-            self._seats, percepts, self._playbooks, self._features, self._actions
+        asks, decision, message, heed = decide(
+            self._worlds, percepts, self._playbooks, self._visits, self._think
         )
-
-
-class _ExpertMind(_TableMind):
-    talks = True
-
-    def __init__(self, team: Team, playbooks: Array[Playbook]) -> None:
-        super().__init__(team, playbooks)
-        self._hooks = mind_address(team), self._features, self._actions
-        self._heeded: int | None = None
-
-    def decide(self, percepts: Array[Percept]) -> Decision:
-        decision, message, heed = decide_as_expert(
-            self._seats, percepts, self._playbooks, self._hooks
-        )
-        self.speech = say_text(message) if message else b""
-        if heed != self._heeded:
-            self.speech += heed_text(heed)
-            self._heeded = heed
+        if asks and self._player:
+            order(self.world, checked_command(self._player(self.world), self._player, "player"))
+            return self.decide(percepts)
+        if self.talks:
+            self.speech = say_text(message) if message else b""
+            if heed != self._heeded:
+                self.speech += heed_text(heed)
+                self._heeded = heed
         return decision
-
-
-class _PlainMind(Mind):
-    def __init__(self, team: Team, playbooks: Array[Playbook], plain: PlainTeam) -> None:
-        super().__init__(team, playbooks)
-        self._plain = plain
-
-    def decide(self, percepts: Array[Percept]) -> Decision:
-        if take_in(self._seats, percepts, self._playbooks) and self._plain.hand_coded:
-            return carry_out(self._seats, percepts, True, wait())
-        player = self._plain.player
-        verb, power, angle, place = checked_command(player(self.world), player, "player")
-        command = Command(int(verb), float(power), float(angle), complex(place))
-        return carry_out(self._seats, percepts, False, command)
 
 
 def _new_minds(team: Team | PlainTeam, count: int) -> list[Mind]:
     playbooks: Any = new_array(Playbook, 1)
-    if isinstance(team, Team):
-        fill_playbook(playbooks, team)
-        kind = _ExpertMind if team.tactics else _TableMind
-        return [kind(team, playbooks) for _ in range(count)]
-    base = replace(builtin_team("scripted"), formation=load_formation(team.formation))
-    fill_playbook(playbooks, base)
-    return [_PlainMind(base, playbooks, team) for _ in range(count)]
+    player = None
+    if isinstance(team, PlainTeam):
+        playbooks["asks"], player = ASKS_IN_PLAY if team.hand_coded else ALWAYS_ASKS, team.player
+        team = replace(builtin_team("scripted"), formation=load_formation(team.formation))
+    fill_playbook(playbooks, team)
+    return [Mind(team, playbooks, player) for _ in range(count)]
 
 
 def prepare(team: Team | PlainTeam) -> None:

@@ -9,11 +9,10 @@ from typing import Any
 from numba.extending import register_jitable
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.extend.extension import Addition, Extension, Kind
+from evoleven.agent.extend.dependencies import Reach
+from evoleven.agent.extend.extension import Addition, Extension, Kind, UserModule
 from evoleven.agent.extend.mistakes import RunFailure, check_compiles, is_sound
-from evoleven.agent.extend.reach import Reach
 from evoleven.agent.rules.command import Command, wait
-from evoleven.agent.team.team import UserModule
 from evoleven.base.errors import EvolevenError
 from evoleven.base.jit import entry_point
 

@@ -8,21 +8,30 @@ import linecache
 import sys
 import traceback
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from hashlib import sha256
 from inspect import isfunction, signature
-from math import prod
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, TypeVar, overload
 
-from evoleven.agent.extend.reach import Reach
+from evoleven.agent.extend.dependencies import Reach
 from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, Feature
-from evoleven.agent.team.team import Team, UserModule
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import read_text
 from evoleven.base.paths import user_path
+
+
+@dataclass(frozen=True)
+class UserModule:
+    """A user's Python file. It carries its text, so that a worker elsewhere needs no copy."""
+
+    path: str
+    source: str = field(repr=False)
+    # A digest of the values that its features and actions use, such as weights from a file
+    values: str = field(default="", repr=False)
+
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 ModuleSpec = str | Path | UserModule
@@ -197,20 +206,6 @@ class Extension:
             module
             for module in self.modules
             if any((each.kind, each.name) in used for each in _additions_in(module))
-        )
-
-    def extend(self, team: Team) -> Team:
-        """The team with all these features and actions. It plays as before, until it evolves."""
-        added = tuple(each for each in self.features if each not in team.features)
-        copies = prod(len(each.values) for each in added)
-        features = team.features + added
-        actions = tuple(dict.fromkeys(team.actions + self.actions))
-        return replace(
-            team,
-            tables=tuple(tuple(a for a in table for _ in range(copies)) for table in team.tables),
-            features=features,
-            actions=actions,
-            modules=load_extension(team.modules + self.modules).modules_for(features, actions),
         )
 
 

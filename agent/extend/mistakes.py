@@ -12,10 +12,16 @@ import numba
 import numpy as np
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.extend.extension import Addition, Extension, Kind, blame, whereabouts
+from evoleven.agent.extend.extension import (
+    Addition,
+    Extension,
+    Kind,
+    UserModule,
+    blame,
+    whereabouts,
+)
 from evoleven.agent.protocol.orders import LARGEST_ARGUMENT
 from evoleven.agent.rules.command import Command, Verb, wait
-from evoleven.agent.team.team import UserModule
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.records import dtype_of
 

@@ -19,8 +19,28 @@ class Action(IntEnum):
 
 
 ACTION_NAMES = tuple(action.name.lower() for action in Action)
-ROLES = ("defender", "midfielder", "forward")
-DEFENDER, MIDFIELDER, FORWARD = range(len(ROLES))
+
+
+class FinerAction(IntEnum):
+    """Built in too, for a team that lists them beside the paper's nine."""
+
+    BEST_PLAY = 9
+    BEST_SHOT = 10
+    BEST_PASS = 11
+    BEST_DRIBBLE = 12
+    WIN_BALL = 13
+    BLOCK = 14
+    MARK = 15
+    TACKLE = 16
+    FIND_SPACE = 17
+    HOLD_SHAPE = 18
+    SEARCH = 19
+
+
+BUILT_IN_ACTIONS = ACTION_NAMES + tuple(action.name.lower() for action in FinerAction)
+FIRST_USER_SKILL = len(BUILT_IN_ACTIONS)
+MAX_ACTIONS = 256
+MAX_CELLS = 20_000
 
 
 class Feature(NamedTuple):
@@ -35,6 +55,7 @@ FEATURES = (
     Feature("closest", ("me", "mate", "rival", "unknown")),
     Feature("ball", ("own", "rival", "middle")),
 )
+DUTY = Feature("duty", ("attack", "defend", "race", "stop", "tackle"))
 
 
 def situations(features: Sequence[Feature]) -> list[dict[str, str]]:

@@ -1,75 +1,37 @@
-"""One cycle of a player's thought: percept, memory, features, table, skill, orders.
+"""One cycle of a player's thought: percept, beliefs, features, table, skill, orders.
 
-The UDP client and the embedded match both call this, and nothing else decides anything.
+`think` is compiled once. The UDP client and the embedded match both call it by its address, and
+nothing else decides anything. Three things keep it fast, each as the player's budget says:
+
+- Away from the ball, a player who runs or waits rests: the orders stand until there is news.
+- Far from it, they let every other sight pass.
+- Only those involved follow the other players and the race for the ball at every thought.
+
+Players who think in the same call share nothing. They take each step together only so that the
+processor can overlap their work. A body may ask `wakes` and `world.studies` first, and then need
+not sense what would be ignored.
 """
 
-from collections.abc import Callable
+from evoleven.agent.beliefs.memory import facing_after, track_self_and_ball
+from evoleven.agent.beliefs.tracks import advance_tracks, sum_up_tracks, take_in
+from evoleven.agent.beliefs.world import NO_ONE, NOT_CONSULTED, NOT_PLAYED, World
+from evoleven.agent.mind.actions import hand_coded_command, is_hand_coded, perform
+from evoleven.agent.mind.features import built_in_cell
+from evoleven.agent.mind.hooks import feature_hook_at
+from evoleven.agent.mind.playbook import ALWAYS_ASKS, ASKS_IN_PLAY, Playbook
+from evoleven.agent.mind.race import follow_race
+from evoleven.agent.rules.command import Command, Verb, dash, wait
+from evoleven.agent.rules.modes import Mode, is_restart
+from evoleven.agent.sense.percept import OURS, Percept
+from evoleven.agent.skills.gaze import alert_within, look_about
+from evoleven.agent.skills.on_ball import weigh_keeping
+from evoleven.agent.skills.shape import find_homes
+from evoleven.agent.skills.talk import listen, receiver_in, speak
+from evoleven.base.jit import entry_point, inlined
+from evoleven.base.lanes import each_bit
+from evoleven.base.records import Array
 
-from evoleven.agent.beliefs.crowd import offside_line, remember_players, size_up_crowd, wants_crowd
-from evoleven.agent.beliefs.memory import track_self_and_ball
-from evoleven.agent.beliefs.positioning import required_place
-from evoleven.agent.beliefs.world import NOT_CONSULTED, World
-from evoleven.agent.mind.features import paper_cell
-from evoleven.agent.mind.playbook import Playbook
-from evoleven.agent.mind.table import Action
-from evoleven.agent.rules.command import Command
-from evoleven.agent.rules.modes import Mode
-from evoleven.agent.sense.percept import Percept, Sightings
-from evoleven.agent.skills.gaze import direct_gaze
-from evoleven.agent.skills.goalie import guard_goal, keep_goal
-from evoleven.agent.skills.kicking import drive, kick_out, shoot
-from evoleven.agent.skills.passing import pass_closest, pass_farthest
-from evoleven.agent.skills.restarts import must_leave_ball, restart_command
-from evoleven.agent.skills.running import (
-    go_back,
-    intercept,
-    look_around,
-    look_for_ball,
-)
-from evoleven.base.jit import inlined, kernel
-
-FeatureHook = Callable[[World], int]
-ActionHook = Callable[[World, int], Command]
-
-PAPER_ACTIONS = len(Action)
-ONSIDE_MARGIN = 1.5
-ONSIDE_WATCH = 5.0  # metres short of the halfway line
-
-
-@inlined
-def rests(world: World, saw: bool, mode: int, mode_side: int) -> bool:
-    """Let the cycle pass with the last orders repeated, if there is nothing to think about."""
-    if saw or not world.resting or mode != world.mode or mode_side != world.mode_side:
-        return False
-    world.steps += 1
-    world.orders.neck_turn = 0.0
-    return True
-
-
-@inlined
-def study_crowd(world: World, others: Sightings) -> None:
-    remember_players(world, others)
-    size_up_crowd(world)
-    world.onside_x = offside_line(world) if world.home.real > -ONSIDE_WATCH else 0.0
-
-
-@inlined
-def find_home(world: World, playbook: Playbook) -> None:
-    if world.saw_at == world.steps and world.ball.known:
-        ball = world.ball.pos
-        home = required_place(playbook.positioning, world.number - 1, ball)
-        world.home = complex(
-            min(home.real, max(world.onside_x, ball.real) - ONSIDE_MARGIN), home.imag
-        )
-
-
-@inlined
-def observe(world: World, percept: Percept, playbook: Playbook) -> None:
-    """Bring the player's beliefs up to date."""
-    track_self_and_ball(world, percept)
-    if wants_crowd(world):
-        study_crowd(world, percept.others)
-    find_home(world, playbook)
+DEEPEST_DOZE = 2  # sights; after more, the ball would be forgotten
 
 
 @inlined
@@ -79,79 +41,145 @@ def order(world: World, command: Command) -> None:
 
 
 @inlined
-def obey(world: World, command: Command) -> None:
-    """Make `command` this cycle's orders, and add the head's."""
-    order(world, command)
-    direct_gaze(world)
+def wakes(world: World, saw: bool, mode: int, mode_side: int, message: int) -> bool:
+    whistle = (mode != world.mode) | (mode_side != world.mode_side)
+    news = (saw & (world.dozing == 0)) | whistle | (receiver_in(message) == world.number)
+    return news | (not world.resting)
 
 
 @inlined
-def perform(world: World, action: int, action_hook: ActionHook) -> Command:
-    if action == Action.GO_BACK:
-        return go_back(world)
-    if action == Action.INTERCEPT:
-        return intercept(world)
-    if action == Action.LOOK_FOR_BALL:
-        return look_for_ball(world)
-    if action == Action.LOOK_AROUND:
-        return look_around(world)
-    if action == Action.SHOOT:
-        return shoot(world)
-    if action == Action.PASS_CLOSEST:
-        return pass_closest(world)
-    if action == Action.PASS_FARTHEST:
-        return pass_farthest(world)
-    if action == Action.KICK_OUT:
-        return kick_out(world)
-    if action == Action.DRIVE:
-        return drive(world)
-    return action_hook(world, action - PAPER_ACTIONS)
+def rest(world: World, saw: bool) -> None:
+    world.steps += 1
+    world.dozing -= saw
+    orders = world.orders
+    orders.neck_turn, orders.message = 0.0, 0
+    if orders.verb == Verb.TURN:
+        world.me.facing = facing_after(world)
+        order(world, dash(world.after_turn) if world.after_turn > 0.0 else wait())
 
 
 @inlined
-def is_hand_coded(world: World) -> bool:
-    """Whether the table has no say: the goalie, restarts, and a taker who must leave the ball."""
-    return world.mode != Mode.PLAY_ON or world.number == 1 or must_leave_ball(world)
-
-
-@kernel
-def hand_coded_command(world: World) -> Command:
-    if world.mode != Mode.PLAY_ON:
-        return restart_command(world)
-    if world.number != 1:
-        return go_back(world)
-    return guard_goal(world) if must_leave_ball(world) else keep_goal(world)
+def _is_involved(world: World) -> bool:
+    # A taker has to be found for every restart, however far off the ball is.
+    might_take = world.mode != Mode.PLAY_ON and world.ball.distance < world.mate_gap
+    return world.ball.distance < world.budget.involved_within or world.race.chasing or might_take
 
 
 @inlined
-def consult_table(world: World, playbook: Playbook, feature_hook: FeatureHook) -> int:
-    """The action. `world.cell` and `world.action` then say what the table chose."""
-    world.cell = paper_cell(world, playbook.with_ball_place)
-    if playbook.user_cells > 1:
-        world.cell = world.cell * playbook.user_cells + feature_hook(world)
-    world.action = int(playbook.tables[world.role * playbook.cells + world.cell])
-    return world.action
+def _observe_others(world: World, percept: Percept) -> bool:
+    """Whether the player attends to them in this cycle."""
+    studies = percept.saw and world.studies
+    attends = studies or _is_involved(world)
+    if attends or percept.message:
+        advance_tracks(world)
+    if studies:
+        take_in(world, percept.others)
+    if percept.message:
+        listen(world, percept)
+    return attends
 
 
 @inlined
-def decide(
-    world: World, playbook: Playbook, feature_hook: FeatureHook, action_hook: ActionHook
-) -> Command:
+def _size_up(world: World, playbook: Playbook) -> None:
+    plan, race, in_play = world.plan, world.race, world.mode == Mode.PLAY_ON
+    if not in_play:
+        # A stoppage names the side that offended.
+        race.ours = (world.mode_side == OURS) == is_restart(world.mode)
+        race.contact, race.blocker = world.ball.pos, NO_ONE
+        plan.run_until = plan.pass_until = 0
+    if race.ours:
+        plan.marked, plan.mark_until = NO_ONE, 0
+    find_homes(world, playbook.positioning)
+    plan.held_for = plan.held_for + 1 if world.ball.kickable and in_play else 0
+    plan.played, world.after_turn = NOT_PLAYED, -1.0
+    world.cell = world.action = NOT_CONSULTED
+    if world.ball.kickable:
+        weigh_keeping(world)
+
+
+@inlined
+def _decide(world: World, playbook: Playbook) -> Command:
+    if world.me.frozen:
+        return wait()
     if is_hand_coded(world):
-        world.cell = world.action = NOT_CONSULTED
         return hand_coded_command(world)
-    return perform(world, consult_table(world, playbook, feature_hook), action_hook)
+    world.cell = built_in_cell(world, playbook.with_ball_place, playbook.with_duty)
+    if playbook.user_cells > 1:
+        own_cell = feature_hook_at(playbook.feature_hook)(world)
+        world.cell = world.cell * playbook.user_cells + own_cell
+    world.action = int(playbook.tables[world.role * playbook.cells + world.cell])
+    return perform(world, int(playbook.skills[world.action]), playbook.action_hook)
 
 
 @inlined
-def think(
-    world: World,
-    percept: Percept,
-    playbook: Playbook,
-    feature_hook: FeatureHook,
-    action_hook: ActionHook,
+def _ration_attention(world: World) -> None:
+    orders, ball, budget = world.orders, world.ball, world.budget
+    steady = (orders.verb == Verb.WAIT) | ((orders.verb == Verb.DASH) & (orders.angle == 0.0))
+    steady |= (
+        (orders.verb == Verb.TURN)
+        & (world.after_turn >= 0.0)
+        & (abs(orders.angle) < world.server.maxmoment)
+    )
+    called = (world.plan.receiver == world.number - 1) & (world.steps < world.plan.pass_until)
+    busy = called | world.race.chasing | world.goalie_holds_ball | world.asking
+    world.asking = False
+    world.resting = steady & (ball.distance > alert_within(world)) & (not busy)
+    deepest = (DEEPEST_DOZE if orders.verb == Verb.WAIT else 1) * (ball.age == 0)
+    world.dozing = min(int(ball.distance / budget.dozing_beyond), deepest)
+    next_thought = world.steps + orders.view_width * (1 + world.resting * world.dozing)
+    is_due = next_thought - world.studied_at >= budget.idle_study_cycles
+    world.studies = is_due or _is_involved(world)
+
+
+@inlined
+def _observe(
+    worlds: Array[World], percepts: Array[Percept], playbook: Playbook, awake: int
 ) -> None:
-    """Fill `world.orders`. The embedded match takes these steps for all players at once."""
-    if not rests(world, percept.saw, percept.mode, percept.mode_side):
-        observe(world, percept, playbook)
-        obey(world, decide(world, playbook, feature_hook, action_hook))
+    attentive = 0
+    for index in each_bit(awake):
+        track_self_and_ball(worlds[index], percepts[index])
+    for index in each_bit(awake):
+        attentive |= _observe_others(worlds[index], percepts[index]) << index
+    for index in each_bit(attentive):
+        sum_up_tracks(worlds[index])
+    for index in each_bit(awake):
+        follow_race(worlds[index], attentive >> index & 1 == 1)
+    for index in each_bit(awake):
+        _size_up(worlds[index], playbook)
+
+
+@inlined
+def _asks(world: World, playbook: Playbook) -> bool:
+    asks = playbook.asks
+    return asks == ALWAYS_ASKS or (asks == ASKS_IN_PLAY and not is_hand_coded(world))
+
+
+@entry_point
+def think(worlds: Array[World], percepts: Array[Percept], playbook: Playbook, players: int) -> int:
+    """Fill the orders of `players`, a bit for each. Returns those who ask for a command instead.
+
+    `order` each of those one, and call this again for them alone.
+    """
+    awake = answered = asking = 0
+    for index in each_bit(players):
+        world, percept = worlds[index], percepts[index]
+        if world.asking:
+            answered |= 1 << index
+        elif wakes(world, percept.saw, percept.mode, percept.mode_side, percept.message):
+            awake |= 1 << index
+        else:
+            rest(world, percept.saw)
+    _observe(worlds, percepts, playbook, awake)
+    for index in each_bit(awake):
+        world = worlds[index]
+        if _asks(world, playbook):
+            world.asking, asking = True, asking | 1 << index
+        else:
+            order(world, _decide(world, playbook))
+    for index in each_bit(answered | (awake & ~asking)):
+        _ration_attention(worlds[index])
+        look_about(worlds[index])
+    for index in each_bit(answered | (awake & ~asking)):
+        if worlds[index].budget.talks:
+            speak(worlds[index])
+    return asking

@@ -5,7 +5,7 @@ import unicodedata
 from base64 import b64decode, b64encode
 
 from evoleven.agent.rules.command import Verb
-from evoleven.agent.sense.percept import NARROW, NORMAL, WIDE
+from evoleven.agent.rules.vision import NARROW, NORMAL, WIDE
 from evoleven.base.errors import EvolevenError
 
 PROTOCOL_VERSION = 18

@@ -22,7 +22,7 @@ from evoleven.agent.protocol.tokens import (
 )
 from evoleven.agent.rules.flags import LINES, flags
 from evoleven.agent.rules.pitch import TEAM_SIZE
-from evoleven.agent.sense.percept import NARROW, NORMAL, WIDE
+from evoleven.agent.rules.vision import NARROW, NORMAL, WIDE
 from evoleven.base.jit import kernel
 from evoleven.base.records import Array, Record
 
@@ -57,6 +57,7 @@ class Seen(Record):
     landmark: int  # of a flag or line: its index in LANDMARKS
     team: int  # of a player: the key of the team's name, or 0
     number: int  # of a player, or 0
+    goalie: bool  # of a player with a number
     has_change: bool
     distance: float
     direction: float
@@ -85,7 +86,7 @@ _LANDMARK_SLOTS = _landmark_slots()
 _COUNTED_KEYS = np.array([key_of(name) for name in COUNTED])
 _BALLS = (key_of("b"), key_of("B"))
 _PLAYERS = (key_of("p"), key_of("P"))
-_PLAYER_LETTER, _TACKLING_LETTER = b"pt"
+_PLAYER_LETTER, _TACKLING_LETTER, _GOALIE_LETTER = b"ptg"
 _SENSE_BODY, _SEE, _BALL = map(key_of, ["sense_body", "see", "ball"])
 _VIEW_MODE, _NARROW, _WIDE = map(key_of, ["view_mode", "narrow", "wide"])
 _STAMINA, _SPEED, _HEAD_ANGLE = map(key_of, ["stamina", "speed", "head_angle"])
@@ -168,7 +169,7 @@ def _scan_shirt(data: bytes, at: int, seen: Seen) -> int:
         number, at = read_number(data, at)
         if not 1 <= number <= TEAM_SIZE:
             return FAILED
-        seen.number = int(number)
+        seen.number, seen.goalie = int(number), byte_at(data, at) == _GOALIE_LETTER
     return leave_group(data, at)
 
 

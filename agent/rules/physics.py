@@ -26,14 +26,20 @@ def kick_reach(server: ServerParams, kind: PlayerType) -> float:
     return kind.player_size + server.ball_size + kind.kickable_margin
 
 
-@kernel
-def kick_awkwardness(server: ServerParams, kind: PlayerType, offset: complex) -> float:
-    """From 0 with the ball touching the toes to 0.5 with it far behind. `offset` is from the body.
+@inlined
+def awkwardness(kind: PlayerType, angle: float, gap: float) -> float:
+    """From 0 with the ball touching the toes to 0.5 with it far behind.
 
     A kick loses this share of its power, and its noise grows with it.
     """
+    return 0.25 * (abs(angle) / 180.0 + gap / kind.kickable_margin)
+
+
+@kernel
+def kick_awkwardness(server: ServerParams, kind: PlayerType, offset: complex) -> float:
+    """`offset` is the ball's, from the body."""
     gap = length(offset) - kind.player_size - server.ball_size
-    return 0.25 * (abs(exact_direction(offset)) / 180.0 + gap / kind.kickable_margin)
+    return awkwardness(kind, exact_direction(offset), gap)
 
 
 @kernel

@@ -15,6 +15,9 @@ WAITING_GOALIE_Y = 25.0
 
 TEAM_SIZE = 11
 PLAYERS = 2 * TEAM_SIZE
+ROLES = ("defender", "midfielder", "forward")
+DEFENDER, MIDFIELDER, FORWARD = range(len(ROLES))
+MAX_SAMPLES = 512  # of the ball's place, in a formation
 
 # A side is the sign of the x direction that it attacks.
 LEFT = 1

@@ -70,7 +70,7 @@ def unit(angle: float) -> complex:
 
 
 @inlined
-def _arctangent(ratio: float) -> float:
+def arctangent(ratio: float) -> float:
     """Degrees, to within 0.001, for a ratio between -1 and 1."""
     square = ratio * ratio
     tail = 10.32236 + square * (square * 1.19433 - 4.87909)
@@ -81,7 +81,7 @@ def _arctangent(ratio: float) -> float:
 def direction(vector: complex) -> float:
     """A vector's direction to within 0.001 degrees, at a fifth of the cost of `exact_direction`."""
     x, y = abs(vector.real), abs(vector.imag)
-    first_quadrant = 45.0 + _arctangent((y - x) / (y + x + 1e-300))
+    first_quadrant = 45.0 + arctangent((y - x) / (y + x + 1e-300))
     return math.copysign(90.0 + math.copysign(90.0 - first_quadrant, -vector.real), vector.imag)
 
 

@@ -9,45 +9,68 @@ from typing import Annotated
 
 import numpy as np
 
+from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
+from evoleven.agent.rules.vectors import squared
+from evoleven.agent.rules.vision import NORMAL
+from evoleven.base.jit import inlined
 from evoleven.base.records import Array, Record
-
-# A view width is also the number of cycles between sights, and the cone is 60 degrees times it.
-NARROW = 1
-NORMAL = 2
-WIDE = 3
-DEGREES_PER_VIEW_WIDTH = 60.0
 
 # Whose restart or offence a mode names.
 OURS = 1
 THEIRS = -1
 
-# Who is in a slot. A stranger is felt close by, outside the cone, and shows no shirt.
-EMPTY = 0
-MATE = 1
-RIVAL = 2
-STRANGER = 3
+# Whose shirt a player wears. A stranger is felt close by, outside the cone, and shows none.
+MATE, RIVAL, STRANGER = range(3)
 
-# 22 players, padded to whole vector registers.
-SLOTS = 24
+# Mate n has slot n - 1, and rival n has n + 10. The rival whom the server marks as the goalie has
+# the first of those, whatever their number, and so a rival 1 without the mark has one more.
+RIVAL_GOALIE = TEAM_SIZE
+UNMARKED_ONE = PLAYERS
+SLOTS = 24  # whole vector registers
+
+GLIMPSED_WITHIN = 36.0  # metres; farther players without a number are passed over
+
+
+class Glimpse(Record):
+    """A player whose number could not be read."""
+
+    offset: complex
+    who: int
 
 
 class Sightings(Record):
     """The other players in one sight, as offsets from the face.
 
-    A player whose number was read is in their own slot: mate n in n - 1, rival n in n + 10.
-    The others take any free slots, which says nothing of who they are.
+    Those whose numbers were read are in their slots, and every other slot holds zeros.
     """
 
+    numbered: Annotated[Array[np.float32], SLOTS]
     x: Annotated[Array[np.float32], SLOTS]
     y: Annotated[Array[np.float32], SLOTS]
-    who: Annotated[Array[np.int32], SLOTS]
-    numbered: Annotated[Array[np.int32], SLOTS]
-    # Of those with a number: their velocity less the observer's, their body, and a tackle
-    vx: Annotated[Array[np.float32], SLOTS]
+    vx: Annotated[Array[np.float32], SLOTS]  # less the observer's own
     vy: Annotated[Array[np.float32], SLOTS]
-    facing_x: Annotated[Array[np.float32], SLOTS]
-    facing_y: Annotated[Array[np.float32], SLOTS]
-    down: Annotated[Array[np.int32], SLOTS]
+    body: Annotated[Array[np.float32], SLOTS]  # degrees from the face
+    down: Annotated[Array[np.float32], SLOTS]  # 1 in a tackle
+    glimpse_count: int
+    glimpses: Annotated[Array[Glimpse], PLAYERS]  # nearest first, which says nothing of who is who
+
+
+@inlined
+def add_glimpse(seen: Sightings, who: int, offset: complex) -> None:
+    at = seen.glimpse_count
+    if at == PLAYERS or squared(offset) > GLIMPSED_WITHIN**2:
+        return
+    seen.glimpse_count += 1
+    while at > 0 and _rank(seen.glimpses[at - 1].offset) > _rank(offset):
+        before, after = seen.glimpses[at - 1], seen.glimpses[at]
+        after.offset, after.who, at = before.offset, before.who, at - 1
+    seen.glimpses[at].offset, seen.glimpses[at].who = offset, who
+
+
+@inlined
+def _rank(offset: complex) -> float:
+    """By distance, and from left to right among those reported at the same one."""
+    return squared(offset) + offset.imag * 1e-3
 
 
 class Percept(Record):

@@ -4,6 +4,8 @@ import cmath
 import math
 from typing import Annotated, Any
 
+import numpy as np
+
 from evoleven.agent.protocol.reports import (
     BALL,
     COUNTED,
@@ -19,11 +21,20 @@ from evoleven.agent.protocol.tokens import key_of
 from evoleven.agent.rules.flags import flags
 from evoleven.agent.rules.params import ServerParams
 from evoleven.agent.rules.pitch import LEFT, TEAM_SIZE
-from evoleven.agent.rules.vectors import unit
 from evoleven.agent.sense.localise import Fit, bearing, localise
-from evoleven.agent.sense.percept import EMPTY, MATE, RIVAL, SLOTS, STRANGER, Percept
+from evoleven.agent.sense.percept import (
+    MATE,
+    RIVAL,
+    RIVAL_GOALIE,
+    SLOTS,
+    STRANGER,
+    UNMARKED_ONE,
+    Percept,
+    Sightings,
+    add_glimpse,
+)
 from evoleven.base.jit import entry_point, inlined, kernel
-from evoleven.base.records import Array, Record, new_array
+from evoleven.base.records import Array, Record, dtype_of, new_array
 
 # What `feel` and `look` return in place of a time.
 MALFORMED = -1
@@ -34,7 +45,7 @@ LATEST_STRAGGLER = 50
 
 
 class Senses(Record):
-    percept: Percept
+    percept: Percept  # first, for `percepts_in`
     side: int
     team: int  # the key of our name
     executed: Annotated[Array[int], len(COUNTED)]  # by the server's count
@@ -53,7 +64,8 @@ def new_senses(name: str) -> Array[Senses]:
 
 
 def percepts_in(box: Any) -> Array[Percept]:
-    return box["percept"]
+    """A view of the percept, as an array of one without gaps."""
+    return np.frombuffer(box, dtype_of(Percept), 1)
 
 
 def set_pitch(senses: Senses, side: int, goal_width: float) -> None:
@@ -114,20 +126,24 @@ def _note_ball(percept: Percept, seen: Seen) -> None:
 def _note_player(senses: Senses, seen: Seen) -> None:
     others = senses.percept.others
     who = STRANGER if seen.team == 0 else MATE if seen.team == senses.team else RIVAL
-    slot = seen.number - 1 + (TEAM_SIZE if who == RIVAL else 0)
-    if seen.number == 0:
-        slot = SLOTS - 1
-        while slot > 0 and others.who[slot] != EMPTY:
-            slot -= 1
     offset = seen.distance * bearing(seen)
-    others.x[slot] = offset.real
-    others.y[slot] = offset.imag
-    others.who[slot] = who
-    others.numbered[slot] = seen.number > 0
-    velocity, facing = (_velocity(seen), unit(seen.body)) if seen.has_change else (0j, 0j)
+    if seen.number == 0:
+        add_glimpse(others, who, offset)
+        return
+    slot = seen.number - 1
+    if who == RIVAL:
+        slot = RIVAL_GOALIE if seen.goalie else UNMARKED_ONE if slot == 0 else slot + TEAM_SIZE
+    velocity, body = (_velocity(seen), seen.body) if seen.has_change else (0j, 0.0)
+    _fill_slot(others, slot, offset, velocity, body)
+    others.numbered[slot], others.down[slot] = True, seen.tackling
+
+
+@inlined
+def _fill_slot(
+    others: Sightings, slot: int, offset: complex, velocity: complex, body: float
+) -> None:
+    others.x[slot], others.y[slot], others.body[slot] = offset.real, offset.imag, body
     others.vx[slot], others.vy[slot] = velocity.real, velocity.imag
-    others.facing_x[slot], others.facing_y[slot] = facing.real, facing.imag
-    others.down[slot] = seen.tackling
 
 
 @entry_point
@@ -144,15 +160,14 @@ def look(data: bytes, box: Array[Senses]) -> int:
     percept.pos = senses.fit.pos * senses.side
     percept.face = senses.fit.face * senses.side
     percept.saw_ball = percept.saw_ball_move = False
+    percept.others.glimpse_count = 0
     for slot in range(SLOTS):
-        percept.others.who[slot] = EMPTY
-        percept.others.numbered[slot] = False
-    # Those with a number go first, each to their own slot.
-    for numbered in (True, False):
-        for index in range(sight.count):
-            seen = sight.objects[index]
-            if seen.kind == PLAYER and (seen.number > 0) == numbered:
-                _note_player(senses, seen)
-            elif seen.kind == BALL and numbered:
-                _note_ball(percept, seen)
+        _fill_slot(percept.others, slot, 0j, 0j, 0.0)
+        percept.others.numbered[slot] = percept.others.down[slot] = False
+    for index in range(sight.count):
+        seen = sight.objects[index]
+        if seen.kind == PLAYER:
+            _note_player(senses, seen)
+        elif seen.kind == BALL:
+            _note_ball(percept, seen)
     return sight.time

@@ -1,31 +1,49 @@
-"""The hand-coded goalie, in open play."""
+"""The hand-coded goalie, in open play: catch, kick, tackle, come for the ball, or else guard."""
 
 import math
 
-from evoleven.agent.beliefs.world import World
+from evoleven.agent.beliefs.world import TOO_LATE, World, ball_after
 from evoleven.agent.rules.command import Command, catch, wait
-from evoleven.agent.rules.physics import catch_lengths
+from evoleven.agent.rules.physics import catch_lengths, kick_reach
 from evoleven.agent.rules.pitch import HALF_LENGTH, PENALTY_AREA_X, PENALTY_AREA_Y
 from evoleven.agent.rules.vectors import clamp, direction, dot, length, resized, seen_from
-from evoleven.agent.skills.kicking import clearing_heading, kick_along
-from evoleven.agent.skills.running import (
-    SEARCH_TURN,
-    face,
-    go_to,
-    meet_ball,
-    meeting_point,
-    resting_place,
-    sidestep,
-    turn_by,
-)
+from evoleven.agent.skills.chase import quickest
+from evoleven.agent.skills.defence import best_tackle, crosses_goal, tackle_odds
+from evoleven.agent.skills.on_ball import best_play
+from evoleven.agent.skills.running import face, face_along, go_to, resting_place, sidestep
+from evoleven.agent.skills.talk import mate_played_last
 from evoleven.base.jit import inlined, kernel
 
 # The goalie stands between the ball and this point behind the goal, which covers both posts.
 ANCHOR = complex(-HALF_LENGTH - 5.0, 0.0)
-GUARD_X = 2.5 - HALF_LENGTH
+
+# Metres
 AREA_MARGIN = 0.5
-ALERT_DISTANCE = 35.0
-TIME_TO_TURN = 4.0  # cycles
+INSIDE_THE_POST = 0.8
+NEAREST_THE_LINE = 0.7
+BEHIND_THE_BALL = 2.0
+RUNS_BEYOND = 3.0
+IN_PLACE = 0.3
+IN_PLACE_A_METRE = 0.02
+ALERT_WITHIN = 35.0
+SHOT_WITHIN = 30.0
+WIDE_OF_GOAL = 1.5
+HANDS_MARGIN = 0.05
+DIVING_LINE = (1.0 - HALF_LENGTH, 2.5 - HALF_LENGTH)
+DIVE_AHEAD = 3.0
+SWEEPING_X = -25.0
+
+# Cycles
+SWEEPS_WITHIN = 30
+TIME_TO_TURN = 4.0
+SHOT_SOON = 6
+AT_HAND = 2
+SWEEPING_LEAD = 3.0
+
+TOWARDS_BALL = 0.35  # of a side-on stance, so that the neck and the hands both reach it
+STANDING_WELL = 0.97  # a cosine
+DESPERATE_ODDS = 0.1
+SURE_ODDS = 0.8
 
 
 @inlined
@@ -33,82 +51,100 @@ def in_own_area(pos: complex) -> bool:
     return pos.real < -PENALTY_AREA_X - AREA_MARGIN and abs(pos.imag) < PENALTY_AREA_Y - AREA_MARGIN
 
 
-@kernel
-def _shot_is_coming(world: World) -> bool:
-    ball = world.ball
-    depth = ball.pos.real + HALF_LENGTH
-    if -ball.vel.real < max(depth, 0.1) * (1.0 - world.server.ball_decay):
-        return False
-    crossing = ball.pos.imag - ball.vel.imag * depth / ball.vel.real
-    return abs(crossing) < world.server.goal_width / 2 + 1.5
-
-
-@kernel
-def guard_goal(world: World) -> Command:
-    if not world.ball.known:
-        return turn_by(world, SEARCH_TURN)
-    return guard_line(world, world.ball.pos + world.ball.vel, GUARD_X)
-
-
-@kernel
-def guard_line(world: World, threat: complex, x: float) -> Command:
-    """Stand side-on in line with `threat`, since running is much faster than sidestepping."""
-    me, ball = world.me, world.ball
-    to_ball = threat - ANCHOR
-    post = world.server.goal_width / 2 - 0.8
+@inlined
+def _guarding_place(world: World) -> complex:
+    race, x = world.race, world.tactics.goalie_depth - HALF_LENGTH
+    to_ball = (race.contact if race.rival <= SHOT_SOON else ball_after(world, 1)) - ANCHOR
+    post = world.server.goal_width / 2 - INSIDE_THE_POST
     y = clamp(to_ball.imag * (x - ANCHOR.real) / max(to_ball.real, 1.0), -post, post)
     # Against a ball near the goal line, drop back to the near post.
-    place = complex(clamp(ball.pos.real - 2.0, 0.7 - HALF_LENGTH, x), y)
-    way = place - resting_place(world)
-    gap = length(way)
-    if gap > 3.0:
-        return go_to(world, place, 1.0, world.server.max_dash_power)
-    if gap > 0.3 + 0.02 * ball.distance:
-        stride = gap * (1.0 - world.kind.player_decay)
-        return sidestep(world, seen_from(way, me.facing), stride, world.server.max_dash_power)
-    sideways = 1j * resized(ball.pos - me.pos, 1.0)
-    sideways *= math.copysign(1.0, dot(sideways, me.facing))
-    # Turned a little to the ball, so that the neck and the hands both reach it.
-    stance = sideways + resized(ball.pos - me.pos, 0.35)
-    if ball.distance < ALERT_DISTANCE and dot(resized(stance, 1.0), me.facing) < 0.97:
-        return face(world, me.pos + 10.0 * stance)
-    return wait() if dot(ball.pos - me.pos, me.facing) > 0.0 else face(world, ball.pos)
+    return complex(
+        clamp(world.ball.pos.real - BEHIND_THE_BALL, NEAREST_THE_LINE - HALF_LENGTH, x), y
+    )
 
 
 @kernel
-def last_chance(world: World) -> Command:
+def guard(world: World) -> Command:
+    """Stand side-on in the ball's way, since running is much faster than sidestepping."""
+    me, ball, place = world.me, world.ball, _guarding_place(world)
+    way, far_off = place - resting_place(world), ball.distance > ALERT_WITHIN
+    if length(way) > RUNS_BEYOND * (1 + far_off):
+        return go_to(world, place, 1.0, world.server.max_dash_power)
+    if (
+        length(way)
+        > IN_PLACE + (IN_PLACE_A_METRE + far_off * world.tactics.slackness) * ball.distance
+    ):
+        stride = length(way) * (1.0 - world.kind.player_decay)
+        return sidestep(world, seen_from(way, me.facing), stride, world.server.max_dash_power)
+    to_ball = resized(ball.pos - me.pos, 1.0)
+    sideways = 1j * to_ball * math.copysign(1.0, dot(1j * to_ball, me.facing))
+    stance = resized(sideways + to_ball * TOWARDS_BALL, 1.0)
+    if ball.distance < ALERT_WITHIN and dot(stance, me.facing) < STANDING_WELL:
+        return face_along(world, stance)
+    return wait() if dot(to_ball, me.facing) > 0.0 else face(world, ball.pos)
+
+
+@kernel
+def _last_chance(world: World) -> Command:
     """No save is sure, so get as near the ball's line as there is time for."""
     me, ball = world.me, world.ball
-    x = max(1.0 - HALF_LENGTH, min(ball.pos.real - 3.0, me.pos.real, GUARD_X))
+    x = clamp(min(ball.pos.real - DIVE_AHEAD, me.pos.real), DIVING_LINE[0], DIVING_LINE[1])
     point = ball.pos + ball.vel * ((x - ball.pos.real) / ball.vel.real)
     way = point - resting_place(world)
     if length(point - ball.pos) > TIME_TO_TURN * length(ball.vel):
-        return go_to(world, point, 0.7, world.server.max_dash_power)
+        return go_to(world, point, NEAREST_THE_LINE, world.server.max_dash_power)
     return sidestep(world, seen_from(way, me.facing), length(way), world.server.max_dash_power)
 
 
 @kernel
+def _catching_angle(world: World, sure: float) -> tuple[bool, float]:
+    """The hands cover a rectangle, whose corners reach a little farther than its middle."""
+    ball, server = world.ball, world.server
+    half_width = server.catchable_area_w / 2 - HANDS_MARGIN
+    if ball.distance**2 >= sure**2 + half_width**2 or ball.age > 1 or not in_own_area(ball.pos):
+        return False, 0.0
+    angle = direction(seen_from(ball.pos - world.me.pos, world.me.facing))
+    leeway = math.degrees(math.asin(min(1.0, half_width / (ball.distance + 1e-6))))
+    if ball.distance > sure - HANDS_MARGIN:
+        angle, leeway = angle - math.copysign(leeway, angle), 0.0
+    held = abs(angle) <= server.max_catch_angle + leeway
+    return held, clamp(angle, -server.max_catch_angle, server.max_catch_angle)
+
+
+@inlined
+def _should_come(world: World, point: complex, cycles: int) -> bool:
+    race = world.race
+    lead = race.rival - cycles + world.tactics.goalie_daring
+    if not in_own_area(point):
+        return lead > SWEEPING_LEAD and cycles < race.mate - AT_HAND and point.real < SWEEPING_X
+    return (lead > 0.0 and cycles <= race.mate + 1) or (cycles <= AT_HAND and race.mate > 0)
+
+
+@kernel
 def keep_goal(world: World) -> Command:
-    me, ball, server = world.me, world.ball, world.server
-    if not ball.known or ball.distance > ALERT_DISTANCE:
-        return guard_goal(world)
+    ball, server, race = world.ball, world.server, world.race
+    if ball.distance > ALERT_WITHIN:
+        return guard(world)
     sure, _ = catch_lengths(server, world.kind)
-    danger = _shot_is_coming(world)
+    danger = crosses_goal(world, ball.vel, -HALF_LENGTH, WIDE_OF_GOAL)
     # Catching a mate's pass is an offence, but a lesser evil than a goal.
-    may_catch = in_own_area(ball.pos) and (
-        not ball.last_near_mate or (danger and not ball.kickable)
-    )
-    if may_catch and world.steps - world.caught_at >= server.catch_ban_cycle and ball.age <= 1:
-        angle = direction(seen_from(ball.pos - me.pos, me.facing))
-        if ball.distance < sure and abs(angle) < server.max_catch_angle + 20.0:
-            world.caught_at = world.steps
-            return catch(clamp(angle, -server.max_catch_angle, server.max_catch_angle))
+    may_catch = not mate_played_last(world) or (danger and not ball.kickable)
+    may_catch &= world.steps - world.plan.caught_at >= server.catch_ban_cycle
+    held, angle = _catching_angle(world, sure)
+    if may_catch and held:
+        world.plan.caught_at = world.steps
+        return catch(angle)
     if ball.kickable:
-        return kick_along(world, clearing_heading(world), server.ball_speed_max, True)
-    point, cycles = meeting_point(world, sure - 0.15)
-    if danger and point.real < -HALF_LENGTH:
-        return last_chance(world)
-    first = cycles < min(world.rival_gap - 1.0, world.mate_gap + 2.0) or ball.distance < 3.0
-    if point.real > -HALF_LENGTH and in_own_area(point) and (danger or first):
-        return meet_ball(world, sure)
-    return guard_goal(world)
+        return best_play(world)
+    reach = sure + HANDS_MARGIN if may_catch else kick_reach(server, world.kind)
+    cycles, command = quickest(world, reach, SWEEPS_WITHIN)
+    point, odds = ball_after(world, cycles), tackle_odds(world)
+    in_time = cycles < TOO_LATE and point.real > -HALF_LENGTH
+    if (danger and not in_time and odds > DESPERATE_ODDS) or (race.rival == 0 and odds > SURE_ODDS):
+        return best_tackle(world)
+    if danger and race.rival > 0 and ball.distance < SHOT_WITHIN:
+        if not in_time:
+            return _last_chance(world)
+        if in_own_area(point):
+            return command
+    return command if in_time and _should_come(world, point, cycles) else guard(world)

@@ -1,92 +1,198 @@
-"""Passing. Without the ball, or without a mate in mind, these wait."""
+"""Weighing passes and clearances. Each is followed until someone has the ball.
 
-from evoleven.agent.beliefs.crowd import GOALIE_DEPTH, lane_margin, offside_line, place_in
-from evoleven.agent.beliefs.world import FAR, LAYERS, Layer, World
-from evoleven.agent.rules.command import Command, wait
-from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH
-from evoleven.agent.rules.vectors import length, resized, unit
-from evoleven.agent.sense.percept import MATE
-from evoleven.agent.skills.kicking import clearing_heading, kick_along, speed_for
+A set of receivers is a bit for each slot. Kicks go straight at each receiver, then in a fan from
+hard to soft, since a softer kick is no use once a harder one is cut out, then near the best so far.
+"""
+
+from evoleven.agent.beliefs.reach import Runners, expect_a_kick, rivals_least, shortfalls
+from evoleven.agent.beliefs.tracks import is_slot, other_mates, place_of
+from evoleven.agent.beliefs.world import CLEARANCE, FAR, NO_ONE, PASS, Option, World
+from evoleven.agent.beliefs.worth import (
+    SHOOTING_RANGE,
+    expected_worth,
+    likelihood,
+    threat,
+    worth_of_having,
+)
+from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.pitch import PENALTY_AREA_X, PENALTY_AREA_Y
+from evoleven.agent.rules.vectors import capped, length, resized, unit
+from evoleven.agent.skills.options import (
+    HOPELESS,
+    LONGEST_RUN,
+    TWO_TOUCH_SPEED,
+    exists,
+    margin_in_doubts,
+    offer,
+)
+from evoleven.agent.skills.running import RIVAL_GOAL
+from evoleven.agent.skills.touch import fastest_kick, inside, speed_for
 from evoleven.base.jit import inlined, kernel
-from evoleven.base.lanes import bits, each_bit, lanes
+from evoleven.base.lanes import bits, each_bit, lanes, lowest_bit
 
-SHORTEST_PASS = 4.0
-LONGEST_PASS = 35.0
-LEAD = 2.0
-LEADS = 5
+# Metres
+SHORTEST_PASS = 3.0
+LONGEST_PASS = 36.0
+RUN_ON = 16.0  # the most that a pass and its receiver's run gain on where they stand
+NEAR_THE_LAST_LINE = 8.0
+CLEAR_OF_AREA = 1.0
+LINE_DOUBT = 0.3
+LINE_DOUBT_A_METRE = 0.04
+FAN_WIDTH = 1.5  # within which a receiver may get to a kick's line
+FAN_WIDTH_A_METRE = 0.55
+
+# Metres a cycle
+SOFTEST = 0.9
+SPEED_STEP = 0.45
+EASY_TO_TAKE = 1.4
+WORTH_A_TOUCH = 0.4
+ARRIVALS = (0.3, -0.2)  # above the team's `pass_arrival_speed`
+NEIGHBOURS = ((-4.0, 0.0), (4.0, 0.0), (0.0, -0.22), (0.0, 0.22))  # degrees, and speed
+
+# Cycles
+STALE = 12.0
+SOON_CUT_OUT = 9  # a softer kick could stop short of a rival who is farther off
+RISK_A_CYCLE = 0.01  # for which the receiver has not been seen
+
+
+@kernel
+def receivers_of(world: World) -> int:
+    """The field players who are onside and whose places are known."""
+    line = world.offside_x - world.tactics.offside_caution
+    if world.mode in (Mode.KICK_IN.value, Mode.CORNER_KICK.value, Mode.GOAL_KICK.value):
+        line = FAR
+    onside = lanes(world.tracks.x) < max(line, world.ball.pos.real, 0.0)
+    return bits(other_mates(world) & ~is_slot(0) & onside & (lanes(world.tracks.age) < STALE))
+
+
+@kernel
+def promising(world: World, receivers: int, worth: float) -> int:
+    """Those of them to whom a pass might be worth more than this."""
+    for slot in each_bit(receivers):
+        place = place_of(world.tracks, slot)
+        gain = RUN_ON if place.real > world.offside_x - NEAR_THE_LAST_LINE else RUN_ON / 2
+        reached = place + capped(RIVAL_GOAL - place, gain)
+        if threat(world, reached) < worth and length(RIVAL_GOAL - place) > SHOOTING_RANGE:
+            receivers &= ~(1 << slot)
+    return receivers
 
 
 @inlined
-def _receivers(world: World, layer: Layer, line: float) -> int:
-    """A bit for each mate who is in range, onside and not keeping goal."""
-    x, y, ball = lanes(layer.x), lanes(layer.y), world.ball.pos
-    gaps = (x - ball.real) * (x - ball.real) + (y - ball.imag) * (y - ball.imag)
-    in_range = (gaps > SHORTEST_PASS**2) & (gaps < LONGEST_PASS**2)
-    in_goal = (x < GOALIE_DEPTH - HALF_LENGTH) & (abs(y) < GOALIE_DEPTH)
-    return bits((lanes(layer.who) == MATE) & in_range & (x < line) & ~in_goal)
+def _is_a_pass(world: World, end: complex) -> bool:
+    """A goal kick also has to leave the area."""
+    deep = end.real < CLEAR_OF_AREA - PENALTY_AREA_X
+    if world.mode == Mode.GOAL_KICK and deep and abs(end.imag) < PENALTY_AREA_Y + CLEAR_OF_AREA:
+        return False
+    return length(end - world.ball.pos) >= SHORTEST_PASS
+
+
+@inlined
+def _chance_of_taking(
+    world: World, receiver: int, speed: float, margin: float, end: complex
+) -> float:
+    doubt = LINE_DOUBT + LINE_DOUBT_A_METRE * length(end - world.ball.pos)
+    fumble = world.tactics.hard_pass_risk * max(0.0, speed - EASY_TO_TAKE) ** 2
+    stale = RISK_A_CYCLE * float(world.tracks.age[receiver])
+    return likelihood(min(margin, inside(end) / doubt)) * (1.0 - fumble - stale)
 
 
 @kernel
-def _best_lane(world: World, mate: complex) -> tuple[complex, float, float]:
-    """The heading, speed and margin of the safest pass to a mate or to just beside them."""
-    best, best_speed, best_margin = 1 + 0j, 0.0, -FAR
-    for lead in range(LEADS):
-        point = mate + (LEAD * unit(60.0 * lead - 150.0) if lead else 0j)
-        if lead and (abs(point.real) > HALF_LENGTH - 2.0 or abs(point.imag) > HALF_WIDTH - 2.0):
+def _weigh_kick(
+    world: World, runners: Runners, option: Option, receivers: int, velocity: complex, touches: int
+) -> bool:
+    """Whether a softer kick is worth trying."""
+    ball, lead = world.ball.pos, (touches - 1) * world.tactics.second_touch_cost
+    margin, lost_at, worth, chance, receiver = FAR, ball, 0.0, 0.0, NO_ONE
+    for cycles in range(1, LONGEST_RUN):
+        pos = ball + velocity * world.roll[cycles]
+        if inside(pos) < 0.0:
+            lost_at = pos if margin > 0.0 else lost_at
+            break
+        missing = shortfalls(runners, pos, cycles + lead)
+        here = margin_in_doubts(world, rivals_least(missing), cycles)
+        margin, lost_at = min(margin, here), pos if here < margin else lost_at
+        if margin < HOPELESS:
+            break
+        arrived = receivers & bits(missing < -lead)
+        if arrived:
+            if not _is_a_pass(world, pos):
+                return False
+            receiver, worth = (
+                lowest_bit(arrived),
+                worth_of_having(world, runners, pos, missing, cycles),
+            )
+            speed = length(velocity) * (world.roll[cycles + 1] - world.roll[cycles])
+            chance = _chance_of_taking(world, receiver, speed, margin, pos)
+            break
+    worth = expected_worth(world, chance, worth, lost_at)
+    if touches > 1:
+        worth, chance = (
+            expected_worth(world, world.plan.kept, worth, ball),
+            chance * world.plan.kept,
+        )
+    if offer(option, worth, chance, velocity, touches):
+        option.cycles, option.receiver = cycles, receiver
+    return margin >= HOPELESS or cycles > SOON_CUT_OUT
+
+
+@inlined
+def _weigh_along(
+    world: World, runners: Runners, receivers: int, heading: complex, speed: float, push: float
+) -> bool:
+    touches = 1 if speed <= fastest_kick(world, heading, push) else 2
+    if touches > 1 and (world.plan.kept == 0.0 or speed > TWO_TOUCH_SPEED):
+        return True
+    return _weigh_kick(world, runners, world.options[PASS], receivers, heading * speed, touches)
+
+
+@inlined
+def _near_ray(world: World, heading: complex) -> int:
+    """Those who could get to a ball kicked this way, were it soft enough."""
+    tracks, ball = world.tracks, world.ball.pos
+    dx, dy = lanes(tracks.x) - ball.real, lanes(tracks.y) - ball.imag
+    along, aside = dx * heading.real + dy * heading.imag, dy * heading.real - dx * heading.imag
+    return bits((abs(aside) < along * FAN_WIDTH_A_METRE + FAN_WIDTH) & (along < LONGEST_PASS))
+
+
+@inlined
+def _weigh_fan(world: World, runners: Runners, receivers: int, push: float) -> None:
+    headings = world.budget.pass_headings
+    for index in range(headings):
+        # Successive decisions look between each other's headings.
+        heading = unit((index + (world.steps & 1) / 2) * (360 / headings))
+        if not receivers & _near_ray(world, heading):
             continue
-        distance, heading = length(point - world.ball.pos), resized(point - world.ball.pos, 1.0)
-        speed = speed_for(world, distance, world.tuning.pass_arrival_speed)
-        margin = min(lane_margin(world, heading, speed, distance), 2.0) - 0.3 * (lead > 0)
-        if margin > best_margin:
-            best, best_speed, best_margin = heading, speed, margin
-    return best, best_speed, best_margin
+        speed = fastest_kick(world, heading, push)
+        if speed < TWO_TOUCH_SPEED - WORTH_A_TOUCH:
+            _weigh_along(world, runners, receivers, heading, TWO_TOUCH_SPEED, push)
+        while speed > SOFTEST and _weigh_along(world, runners, receivers, heading, speed, push):
+            speed -= SPEED_STEP
 
 
 @kernel
-def pass_to(world: World, mate: complex) -> Command:
-    """Pass to a mate at this place, leading them if that keeps the ball from rivals."""
-    heading, speed, _ = _best_lane(world, mate)
-    return kick_along(world, heading, speed, False)
+def weigh_passes(world: World, receivers: int, push: float) -> None:
+    runners, option = expect_a_kick(world), world.options[PASS]
+    for slot in each_bit(receivers):
+        path = place_of(world.tracks, slot) - world.ball.pos
+        for change in ARRIVALS:
+            speed = speed_for(world, length(path), world.settings.pass_arrival_speed + change)
+            speed = min(speed, TWO_TOUCH_SPEED)
+            if not _weigh_along(world, runners, receivers, resized(path, 1.0), speed, push):
+                break
+    _weigh_fan(world, runners, receivers, push)
+    if exists(option):
+        heading, speed = resized(option.velocity, 1.0), length(option.velocity)
+        for index in range(world.budget.pass_refinements):
+            twist, change = NEIGHBOURS[index]
+            _weigh_along(world, runners, receivers, heading * unit(twist), speed + change, push)
 
 
 @kernel
-def _pass_by_distance(world: World, preference: float) -> Command:
-    if not world.ball.kickable:
-        return wait()
-    line, best, best_score = offside_line(world), 0j, -FAR
-    for index in range(LAYERS):
-        for slot in each_bit(_receivers(world, world.others[index], line)):
-            mate = place_in(world.others[index], slot)
-            score = preference * length(mate - world.ball.pos)
-            if score > best_score:
-                best, best_score = mate, score
-    return pass_to(world, best) if best_score > -FAR else wait()
-
-
-@kernel
-def pass_closest(world: World) -> Command:
-    """Pass to the closest mate who is onside."""
-    return _pass_by_distance(world, -1.0)
-
-
-@kernel
-def pass_farthest(world: World) -> Command:
-    """Pass to the farthest mate who is onside and in range."""
-    return _pass_by_distance(world, 1.0)
-
-
-@kernel
-def distribute(world: World, least_x: float, margin_wanted: float) -> Command:
-    """With one kick, the best safe pass to a mate beyond `least_x`, or else a clearance."""
-    line, ball = offside_line(world), world.ball.pos
-    best, best_speed, best_score = 0j, 0.0, -FAR
-    for index in range(LAYERS):
-        for slot in each_bit(_receivers(world, world.others[index], line)):
-            mate = place_in(world.others[index], slot)
-            heading, speed, margin = _best_lane(world, mate)
-            score = margin + 0.08 * (mate.real - ball.real)
-            if margin > margin_wanted and mate.real > least_x and score > best_score:
-                best, best_speed, best_score = heading, speed, score
-    if best_score == -FAR:
-        best, best_speed = clearing_heading(world), world.server.ball_speed_max
-    return kick_along(world, best, best_speed, True)
+def weigh_clearances(world: World, receivers: int, widest: float, push: float) -> None:
+    """Kicks at full power, up to `widest` degrees from straight upfield."""
+    runners, count = expect_a_kick(world), world.budget.clearances
+    for index in range(count):
+        heading = unit(widest * ((2 * index + 1) / count - 1))
+        speed = fastest_kick(world, heading, push)
+        if speed > SOFTEST:
+            _weigh_kick(world, runners, world.options[CLEARANCE], receivers, heading * speed, 1)

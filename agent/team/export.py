@@ -63,7 +63,7 @@ def export_team(team: Team, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     save_team(team, folder / "team.json")
     options = ""
-    for index, module in enumerate(team.own_modules, 1):
+    for index, module in enumerate(team.modules, 1):
         # A folder each, as two modules may have one name.
         copy = Path(f"module{index}", Path(module.path).name)
         (folder / copy.parent).mkdir()

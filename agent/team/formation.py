@@ -9,15 +9,20 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StrictFloat
 
-from evoleven.agent.mind.table import ROLES
-from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, PITCH_MARGIN, TEAM_SIZE
+from evoleven.agent.rules.pitch import (
+    HALF_LENGTH,
+    HALF_WIDTH,
+    MAX_SAMPLES,
+    PITCH_MARGIN,
+    ROLES,
+    TEAM_SIZE,
+)
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import parse_json, read_text, validated
 from evoleven.base.paths import user_path
 
 FORMAT = "evoleven-formation"
 VERSION = 1
-MAX_SAMPLES = 512
 MIN_SAMPLE_GAP = 0.001  # metres
 
 BUILTIN_FORMATIONS = tuple(

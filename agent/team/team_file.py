@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import cache
 from math import prod
 from pathlib import Path
 from typing import Any, Literal
@@ -11,8 +12,17 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict
 
 from evoleven.agent.extend.extension import Extension, ModuleSpec, load_extension
-from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, ROLES, Feature, situations
-from evoleven.agent.team.builtin import BUILTIN_TEAMS, builtin_team
+from evoleven.agent.mind.table import (
+    ACTION_NAMES,
+    BUILT_IN_ACTIONS,
+    DUTY,
+    FEATURES,
+    MAX_CELLS,
+    Feature,
+    situations,
+)
+from evoleven.agent.rules.pitch import ROLES
+from evoleven.agent.team.builtin import BUILTIN_TEAMS, HAND_WRITTEN
 from evoleven.agent.team.formation import (
     BUILTIN_FORMATIONS,
     Formation,
@@ -20,13 +30,14 @@ from evoleven.agent.team.formation import (
     formation_to_json,
     load_formation,
 )
-from evoleven.agent.team.team import EXPERT_MODULE, MAX_CELLS, Table, Tactics, Team, TeamSettings
+from evoleven.agent.team.team import Table, Tactics, Team, TeamSettings
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import read_json, validated, write_atomically
 from evoleven.base.paths import user_path
 
 FORMAT = "evoleven-team"
 VERSION = 1
+CHAMPION = Path(__file__).parent / "champion" / "champion.json"
 
 Cells = dict[str, str]
 
@@ -45,6 +56,11 @@ class _TeamFile(BaseModel):
     table: Cells | None = None
     tables: dict[str, Cells] | None = None
     formation: Any = "4-4-2"
+
+
+@cache
+def builtin_team(name: str) -> Team:
+    return load_team(CHAMPION) if name == "champion" else HAND_WRITTEN[name]()
 
 
 def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Team:
@@ -88,8 +104,8 @@ def team_to_json(team: Team) -> dict[str, Any]:
     names = _cell_names(team.features)
     tables = [dict(zip(names, (team.actions[a] for a in t), strict=True)) for t in team.tables]
     data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "name": team.name}
-    if team.own_modules:
-        data["modules"] = [Path(module.path).name for module in team.own_modules]
+    if team.modules:
+        data["modules"] = [Path(module.path).name for module in team.modules]
     data["features"] = {each.name: list(each.values) for each in team.features}
     if extra_actions := team.actions[len(ACTION_NAMES) :]:
         data["extra_actions"] = list(extra_actions)
@@ -121,23 +137,6 @@ def team_from_json(data: Any, source: str | Path, modules: Iterable[ModuleSpec] 
         raise EvolevenError(f"{source}: {error}") from None
 
 
-def _with_expert_module(
-    file: _TeamFile, features: Sequence[Feature], actions: Sequence[str], theirs: Extension
-) -> Extension:
-    """The expert's module comes in if the file needs it. Otherwise its names are free for users."""
-    missing = {*features, *actions} - {*FEATURES, *ACTION_NAMES, *theirs.features, *theirs.actions}
-    if not missing or (file.modules and not file.tactics):
-        return theirs
-    ours = load_extension([EXPERT_MODULE])
-    provided = {*ours.features, *ours.actions}
-    if not missing & provided:
-        return theirs
-    if not file.tactics:
-        raise EvolevenError('the expert\'s features and actions need "tactics"')
-    others = [each for each in features if each not in provided], {*actions} - {*ours.actions}
-    return load_extension([*ours.modules, *theirs.modules_for(*others)])
-
-
 def _formation(entry: Any, source: Path) -> Formation:
     if not isinstance(entry, str):
         return formation_from_json(entry, f"{source}: formation")
@@ -151,11 +150,14 @@ def _formation(entry: Any, source: Path) -> Formation:
 
 def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
     listed = [Feature(_word(k), tuple(map(_word, v))) for k, v in file.features.items()]
+    if file.tactics and not file.modules:
+        extension = _for_names_not_built_in(extension, listed, file.extra_actions)
     # Tools may sort a file's keys. Cells are named, so any order of features means the same.
-    ranks = {each: rank for rank, each in enumerate(FEATURES)}
+    ranks = {
+        each: rank for rank, each in enumerate((*FEATURES, DUTY)) if each not in extension.features
+    }
     features = tuple(sorted(listed, key=lambda each: ranks.get(each, len(ranks))))
     actions = ACTION_NAMES + tuple(map(_word, file.extra_actions))
-    extension = _with_expert_module(file, features, actions, extension)
     _check_defined(features, actions, extension, file.modules)
     if (cells := prod(len(each.values) for each in features)) > MAX_CELLS:
         raise EvolevenError(f"the features give {cells} cells; the limit is {MAX_CELLS}")
@@ -166,6 +168,14 @@ def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
     )
 
 
+def _for_names_not_built_in(
+    extension: Extension, features: list[Feature], actions: list[str]
+) -> Extension:
+    """A module that was named for another team must not take over this one's `mark`."""
+    others = {*features} - {DUTY}, {*map(_word, actions)} - {*BUILT_IN_ACTIONS}
+    return Extension(extension.modules_for(*others))
+
+
 def _check_defined(
     features: Sequence[Feature], actions: Sequence[str], extension: Extension, needed: list[str]
 ) -> None:
@@ -173,9 +183,14 @@ def _check_defined(
         for name, count in Counter(names).most_common(1):
             if count > 1:
                 raise EvolevenError(f"{name!r} is named twice")
-    known = {each.name: each.values for each in FEATURES + extension.features}
+    # If the file names modules and none is here, a `mark` in it may well be theirs.
+    forgotten = needed and not extension.modules_for(features, actions)
+    ours, our_actions = (
+        (FEATURES, ACTION_NAMES) if forgotten else ((*FEATURES, DUTY), BUILT_IN_ACTIONS)
+    )
+    known = {each.name: each.values for each in ours + extension.features}
     missing = [f"feature {each.name!r}" for each in features if each.name not in known]
-    missing += [f"action {a!r}" for a in actions if a not in ACTION_NAMES + extension.actions]
+    missing += [f"action {a!r}" for a in actions if a not in our_actions + extension.actions]
     if missing:
         files = ", ".join(map(repr, needed)) or "the module that defines it"
         raise EvolevenError(

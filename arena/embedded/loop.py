@@ -4,28 +4,26 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from evoleven.agent.beliefs.crowd import wants_crowd
-from evoleven.agent.beliefs.memory import track_self_and_ball
-from evoleven.agent.beliefs.world import NOT_CONSULTED, World
-from evoleven.agent.mind.hooks import action_hook_at, feature_hook_at, mind_hook_at
+from evoleven.agent.beliefs.world import NOT_CONSULTED, World, equip
+from evoleven.agent.mind.hooks import think_at
 from evoleven.agent.mind.playbook import Playbook
-from evoleven.agent.mind.table import ROLES
-from evoleven.agent.mind.think import decide, find_home, order, rests, study_crowd
+from evoleven.agent.mind.table import MAX_CELLS
+from evoleven.agent.mind.think import rest, wakes
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.modes import Mode
-from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
-from evoleven.agent.sense.percept import Percept, Sightings
-from evoleven.agent.skills.gaze import direct_gaze
-from evoleven.agent.team.team import MAX_CELLS
+from evoleven.agent.rules.pitch import PLAYERS, ROLES, TEAM_SIZE
+from evoleven.agent.sense.percept import Percept
+from evoleven.agent.team.scouting import kind_of_rank
 from evoleven.arena.engine import actions
 from evoleven.arena.engine.chance import random_bits
 from evoleven.arena.engine.clock import kick_off
 from evoleven.arena.engine.collisions import survey
-from evoleven.arena.engine.squad import assign_kinds, join, set_up
+from evoleven.arena.engine.squad import assign_kinds, give_kind, join, set_up
 from evoleven.arena.engine.state import GameState
 from evoleven.arena.engine.step import forget_events, step
-from evoleven.arena.senses.experts import Chatter, hear, note_speech, see_details, substitute
-from evoleven.arena.senses.percepts import see_players, sense
+from evoleven.arena.senses.hearing import Chatter, hear, note_speech, start_talking
+from evoleven.arena.senses.percepts import sense
+from evoleven.arena.senses.players import Motion, note_motion, see_motion, see_players
 from evoleven.arena.senses.sight import sees_now
 from evoleven.arena.tally import Tally, add_frame
 from evoleven.base.jit import entry_point, inlined, kernel
@@ -37,21 +35,19 @@ LINE_UP_CYCLES = 12
 
 
 class Match(Record):
+    worlds: Annotated[Array[World], PLAYERS]
+    percepts: Annotated[Array[Percept], PLAYERS]
+    motion: Motion
     game: GameState
-    sightings: Sightings
+    think: int  # its address
     tally: Tally
     lining_up_for: int
     waiting: int  # players in the queue
     queue: Annotated[Array[int], PLAYERS]
-    percepts: Annotated[Array[Percept], PLAYERS]
-    worlds: Annotated[Array[World], PLAYERS]
     chatter: Chatter
 
 
 class Side(Record):
-    feature_hook: int  # addresses
-    action_hook: int
-    mind_hook: int  # 0 for the plain mind
     playbook: Playbook
     visits: Annotated[Array[np.int32], len(ROLES) * MAX_CELLS]
 
@@ -62,6 +58,7 @@ class Snapshot(Record):
     game: GameState
     cells: Annotated[Array[int], PLAYERS]
     actions: Annotated[Array[int], PLAYERS]
+    plays: Annotated[Array[int], PLAYERS]  # the kind of option carried out
 
 
 @kernel
@@ -73,9 +70,10 @@ def _take_the_field(match: Match) -> None:
     assign_kinds(game)
     survey(game)
     for index in range(PLAYERS):
-        substitute(game, index, match.worlds[index])
-        match.worlds[index].kind = game.players[index].kind
-        match.worlds[index].server = game.server
+        world = match.worlds[index]
+        if world.budget.talks and world.number != 1:
+            give_kind(game, index, kind_of_rank(game.server, game.kinds, world.kind_rank))
+        equip(world, game.server, game.players[index].kind)
 
 
 @inlined
@@ -112,63 +110,47 @@ def _carry_out_shared(match: Match) -> None:
 
 
 @inlined
-def _wake(match: Match) -> int:
-    """A bit for each player who has something to think about."""
-    game, awake = match.game, 0
+def _wake(match: Match) -> tuple[int, int]:
+    """A bit for each player who has something to think about, and for each who sees."""
+    game, awake, seeing = match.game, 0, 0
     for index in range(PLAYERS):
-        player = game.players[index]
-        saw = match.percepts[index].saw = sees_now(player)
-        resting = rests(match.worlds[index], saw, game.mode, game.mode_side * player.side)
-        awake |= (player.present and not resting) << index
-    return awake
+        player, world = game.players[index], match.worlds[index]
+        saw, side = sees_now(player), game.mode_side * player.side
+        woken = player.present & wakes(world, saw, game.mode, side, 0)
+        awake, seeing = awake | woken << index, seeing | saw << index
+    # Only a pass that is called can wake a listener, so other talk need not be heard yet.
+    for index in each_bit(match.chatter.called):
+        awake |= game.players[index].present << index
+    return awake, seeing
 
 
-@kernel
-def _think_for_experts(match: Match, sides: Any, experts: int) -> None:
-    game, chatter = match.game, match.chatter
-    for index in each_bit(experts):
-        percept, side = match.percepts[index], sides[index // TEAM_SIZE]
-        hear(game, index, chatter, percept)
-        if percept.saw and match.worlds[index].insight.studies:
-            see_players(game, index, percept.others)
-            see_details(game, index, percept.others)
-        think = mind_hook_at(side.mind_hook)
-        think(match.worlds[index], percept, side.playbook, side.feature_hook, side.action_hook)
-    chatter.speakers = 0
-    for index in each_bit(experts):
-        note_speech(index, match.worlds[index], chatter)
+@inlined
+def perceive(match: Match, index: int, saw: bool) -> None:
+    """Fill the percept with all that the player will attend to."""
+    game, percept, world = match.game, match.percepts[index], match.worlds[index]
+    sense(game, index, saw, percept)
+    hear(game, index, match.chatter, percept)
+    if saw and world.studies:
+        see_players(game, index, percept.others)
+        if world.budget.reads_motion:
+            see_motion(game, index, match.motion, percept.others)
 
 
 @kernel
 def _think_for_all(match: Match, sides: Any) -> None:
-    """`think`, a step at a time, so that the processor overlaps players' work."""
-    game, worlds, awake = match.game, match.worlds, _wake(match)
+    (awake, seeing), think = _wake(match), think_at(match.think)
+    if match.worlds[0].budget.reads_motion or match.worlds[TEAM_SIZE].budget.reads_motion:
+        note_motion(match.game, match.motion)
+    for index in each_bit(~awake & (1 << PLAYERS) - 1):
+        rest(match.worlds[index], seeing >> index & 1 == 1)
     for index in each_bit(awake):
-        sense(game, index, match.percepts[index])
-    one_team = (1 << TEAM_SIZE) - 1
-    experts = (
-        one_team * (sides[0].mind_hook != 0) | one_team * (sides[1].mind_hook != 0) << TEAM_SIZE
-    )
-    if experts:
-        _think_for_experts(match, sides, awake & experts)
-        awake &= ~experts
+        perceive(match, index, seeing >> index & 1 == 1)
+    for side in range(2):
+        players = awake & (1 << TEAM_SIZE) - 1 << side * TEAM_SIZE
+        think(match.worlds[:], match.percepts[:], sides[side].playbook, players)
+    start_talking(match.chatter)
     for index in each_bit(awake):
-        track_self_and_ball(worlds[index], match.percepts[index])
-    for index in each_bit(awake):
-        if wants_crowd(worlds[index]):
-            see_players(game, index, match.sightings)
-            study_crowd(worlds[index], match.sightings)
-    for index in each_bit(awake):
-        find_home(worlds[index], sides[index // TEAM_SIZE].playbook)
-    for index in each_bit(awake):
-        world, side = worlds[index], sides[index // TEAM_SIZE]
-        features, user_actions = (
-            feature_hook_at(side.feature_hook),
-            action_hook_at(side.action_hook),
-        )
-        order(world, decide(world, side.playbook, features, user_actions))
-    for index in each_bit(awake):
-        direct_gaze(worlds[index])
+        note_speech(index, match.worlds[index].orders, match.chatter)
 
 
 @inlined
@@ -219,5 +201,6 @@ def play_on(matches: Any, sides: Any, snapshots: Any) -> int:
             for index in range(PLAYERS):
                 snapshot.cells[index] = match.worlds[index].cell
                 snapshot.actions[index] = match.worlds[index].action
+                snapshot.plays[index] = match.worlds[index].plan.played
         cycles += 1
     return cycles

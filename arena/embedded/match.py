@@ -9,21 +9,20 @@ import numba
 import numpy as np
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.mind.hooks import ACTION_HOOK, FEATURE_HOOK, address_of, hooks_for, mind_address
-from evoleven.agent.mind.playbook import fill_playbook, new_world
-from evoleven.agent.mind.table import ROLES
-from evoleven.agent.rules.pitch import LEFT, RIGHT, TEAM_SIZE
+from evoleven.agent.rules.pitch import LEFT, RIGHT, ROLES, TEAM_SIZE
+from evoleven.agent.team.compiled import fill_playbook, new_world, think_address
 from evoleven.agent.team.formation import Formation
 from evoleven.agent.team.team import Team, TeamSettings
 from evoleven.arena.embedded.loop import Match, Side, Snapshot, play_on
 from evoleven.arena.job import Fixture, MatchResult, Rules
 from evoleven.arena.tally import side_stats
-from evoleven.base.records import copy_records, dtype_of, new_array
+from evoleven.base.records import copy_records, dtype_of, new_array, zeroed_array
 
 SNAPSHOTS_AT_ONCE = 200
 
 
 def compile_loop() -> None:
+    think_address()
     loop: Any = play_on
     loop.compile(tuple(numba.from_dtype(dtype_of(kind))[::1] for kind in (Match, Side, Snapshot)))
 
@@ -32,45 +31,40 @@ def compile_loop() -> None:
 def _fresh_worlds(formation: Formation, settings: TeamSettings, tactics: Any) -> Any:
     worlds = new_array(World, TEAM_SIZE)
     for index in range(TEAM_SIZE):
-        worlds[index] = new_world(formation, settings, index + 1, tactics)
+        worlds[index] = new_world(formation, settings, tactics, index + 1)
     return worlds
 
 
 class EmbeddedMatch:
-    """One game, from the point of view of `team`."""
+    """One game, from the point of view of `team`. `state` is its `Match`, in an array of one."""
 
     def __init__(self, team: Team, opponent: Team, fixture: Fixture, rules: Rules) -> None:
         self._fixture = fixture
         self._teams = (team, opponent) if fixture.left else (opponent, team)
-        self._matches, self._sides = new_array(Match, 1), np.zeros(2, dtype_of(Side))
-        self._matches["game"]["random_state"] = fixture.seed
-        self._matches["game"]["server"]["half_time"] = rules.half_time
-        # Kept here, because compiled code holds only their addresses.
-        self._hooks = [hooks_for(each) for each in self._teams]
-        worlds = self._matches["worlds"].reshape(2, TEAM_SIZE)
+        self.state, self.sides = new_array(Match, 1), zeroed_array(Side, 2)
+        self.state["game"]["random_state"] = fixture.seed
+        self.state["game"]["server"]["half_time"] = rules.half_time
+        self.state["think"] = think_address()
+        worlds = self.state["worlds"].reshape(2, TEAM_SIZE)
         for index, each in enumerate(self._teams):
-            side, (features, actions) = self._sides[index], self._hooks[index]
-            fill_playbook(self._sides["playbook"][index : index + 1], each)
-            side["feature_hook"] = address_of(features, FEATURE_HOOK)
-            side["action_hook"] = address_of(actions, ACTION_HOOK)
-            side["mind_hook"] = mind_address(each)
+            fill_playbook(self.sides["playbook"][index : index + 1], each)
             copy_records(worlds[index], _fresh_worlds(each.formation, each.settings, each.tactics))
 
     def play(self, log: Path | None = None) -> MatchResult:
         if log:
             self._write_log(log)
         else:
-            self._play_on(new_array(Snapshot, 0))
+            self.play_on(new_array(Snapshot, 0))
         return self._result(log)
 
     def snapshots(self) -> Iterator[Any]:
         """Play, yielding a Snapshot a step. Each is valid until the next is asked for."""
         batch = new_array(Snapshot, SNAPSHOTS_AT_ONCE)
-        while cycles := self._play_on(batch):
+        while cycles := self.play_on(batch):
             yield from batch[:cycles]
 
-    def _play_on(self, snapshots: Any) -> int:
-        return play_on(self._matches, self._sides, snapshots)
+    def play_on(self, snapshots: Any) -> int:
+        return play_on(self.state, self.sides, snapshots)
 
     def _write_log(self, path: Path) -> None:
         from evoleven.arena.logs.writer import LogWriter
@@ -84,11 +78,11 @@ class EmbeddedMatch:
                 log.record(snapshot["game"])
 
     def _result(self, log: Path | None) -> MatchResult:
-        match, ours = self._matches[0], 0 if self._fixture.left else 1
+        match, ours = self.state[0], 0 if self._fixture.left else 1
         stats = (
             side_stats(match["tally"], LEFT, match["game"]["left_goals"]),
             side_stats(match["tally"], RIGHT, match["game"]["right_goals"]),
         )
-        visits = self._sides[ours]["visits"][: len(ROLES) * self._teams[ours].cells]
+        visits = self.sides[ours]["visits"][: len(ROLES) * self._teams[ours].cells]
         by_role = visits.astype(np.int64).reshape(len(ROLES), -1)
         return MatchResult(self._fixture, stats[ours], stats[1 - ours], by_role, log)

@@ -12,7 +12,8 @@ import numpy as np
 
 from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
 from evoleven.agent.rules.pitch import LEFT, PLAYERS
-from evoleven.agent.sense.percept import NORMAL, SLOTS
+from evoleven.agent.rules.vision import NORMAL
+from evoleven.agent.sense.percept import SLOTS
 from evoleven.base.records import Array, Record
 
 NO_ONE = -1

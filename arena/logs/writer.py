@@ -13,7 +13,7 @@ import numpy as np
 
 from evoleven.agent.rules.modes import Mode, mode_name
 from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
-from evoleven.agent.sense.percept import DEGREES_PER_VIEW_WIDTH
+from evoleven.agent.rules.vision import DEGREES_PER_VIEW_WIDTH
 from evoleven.agent.team.team import Team
 from evoleven.arena.engine.state import GameState
 from evoleven.arena.logs.game_log import CHOICES_MESSAGE, TEAM_MESSAGE, Legend, State

@@ -9,10 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle, Rectangle
 
-from evoleven.agent.beliefs.positioning import positioning_of, required_place
-from evoleven.agent.mind.table import ROLES
+from evoleven.agent.beliefs.positioning import required_place
 from evoleven.agent.rules import pitch
+from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.formation import Formation, Lineup
+from evoleven.agent.team.triangles import positioning_of
 from evoleven.base.errors import EvolevenError
 from evoleven.base.outputs import MAKER, write_generated
 

@@ -7,7 +7,7 @@ version 18 that has to be asked for. Otherwise sights follow a clock of their ow
 
 from typing import Any
 
-from evoleven.agent.sense.percept import DEGREES_PER_VIEW_WIDTH
+from evoleven.agent.rules.vision import DEGREES_PER_VIEW_WIDTH
 from evoleven.arena.engine.state import LONG_AGO, NO_ONE
 from evoleven.base.records import Record
 

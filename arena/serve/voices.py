@@ -10,7 +10,7 @@ import random
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from evoleven.arena.senses.experts import EARSHOT
+from evoleven.arena.senses.hearing import EARSHOT
 from evoleven.arena.serve.peers import Client
 
 LONGEST_MESSAGE = 10

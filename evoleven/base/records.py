@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypeVar, get_args, get_type_hints, overload
 import numpy as np
 
 _WORD = 8
+_REGISTER = 32  # bytes; a vector load that straddles two cache lines is slow
 
 Item = TypeVar("Item", covariant=True)
 
@@ -34,6 +35,13 @@ class Record:
 Kind = TypeVar("Kind", bound=Record)
 
 
+def _alignment(field: np.dtype[Any]) -> int:
+    if field.base.names:
+        return max(_WORD, *(_alignment(field.base[name]) for name in field.base.names))
+    is_lanes = field.base == np.float32 and field.itemsize % _REGISTER == 0
+    return _REGISTER if is_lanes else min(_WORD, field.base.itemsize)
+
+
 @cache
 def dtype_of(kind: type) -> np.dtype[Any]:
     if not issubclass(kind, Record):
@@ -47,13 +55,13 @@ def dtype_of(kind: type) -> np.dtype[Any]:
         names.append(name)
         formats.append(field)
         # NumPy's own align=True takes a nested record for bytes, and leaves it unaligned.
-        offsets.append(end + -end % min(_WORD, field.base.itemsize))
+        offsets.append(end + -end % _alignment(field))
         end = offsets[-1] + field.itemsize
     layout = {
         "names": names,
         "formats": formats,
         "offsets": offsets,
-        "itemsize": end + -end % _WORD,
+        "itemsize": end + -end % max([_WORD, *map(_alignment, formats)]),
     }
     return np.dtype((np.record, layout))
 
@@ -72,7 +80,18 @@ def _defaults(kind: type) -> Any:
 
 def new_array(kind: type, length: int) -> Any:
     """`length` records, each field at its declared default or else zero."""
-    return _defaults(kind).repeat(length)
+    records = zeroed_array(kind, length)
+    rows = records.view(np.uint8).reshape(length, records.itemsize)
+    rows[:] = _defaults(kind).view(np.uint8)
+    return records
+
+
+def zeroed_array(kind: type, length: int) -> Any:
+    """Quick for large records, since the system gives untouched pages for nothing."""
+    size = dtype_of(kind).itemsize * length
+    memory = np.zeros(size + _REGISTER, np.uint8)
+    start = -memory.ctypes.data % _REGISTER
+    return memory[start : start + size].view(dtype_of(kind))
 
 
 def copy_records(target: Any, source: Any) -> None:

@@ -10,10 +10,9 @@ import pytest
 
 import evoleven
 from evoleven import EvolevenError, skills
-from evoleven.agent.extend.extension import load_extension
-from evoleven.agent.mind import playbook
-from evoleven.agent.mind.hooks import hooks_for
-from evoleven.agent.team.team import UserModule
+from evoleven.agent.extend.extension import UserModule, load_extension
+from evoleven.agent.team import compiled
+from evoleven.agent.team.compiled import hooks_for
 from evoleven.arena.embedded.match import EmbeddedMatch
 from evoleven.arena.job import Fixture, Rules
 
@@ -25,11 +24,11 @@ ACTION = "@evoleven.action\ndef mine(world):\n    "
 
 
 def extended(source):
-    return load_extension([UserModule("/home/agent.py", HEAD + source)]).extend(SCRIPTED)
+    return SCRIPTED.extended(load_extension([UserModule("/home/agent.py", HEAD + source)]))
 
 
 def new_world(team, number):
-    return playbook.new_world(team.formation, team.settings, number)
+    return compiled.new_world(team.formation, team.settings, team.tactics, number)
 
 
 def play(team):
@@ -37,7 +36,7 @@ def play(team):
 
 
 def test_an_extended_team_plays_as_before_until_its_table_uses_the_new_action():
-    team = load_extension([EXAMPLES / "feature_and_action.py"]).extend(SCRIPTED)
+    team = SCRIPTED.extended(load_extension([EXAMPLES / "feature_and_action.py"]))
     before, after = play(SCRIPTED), play(team)
     assert team.cells == 288 and after == before
     by_pressure = after.visits.reshape(3, 144, 2)
@@ -50,7 +49,7 @@ def test_an_extended_team_plays_as_before_until_its_table_uses_the_new_action():
 def test_a_team_carries_its_module_to_a_worker_that_has_no_such_file(tmp_path):
     module = tmp_path / "agent.py"
     module.write_text((EXAMPLES / "feature_and_action.py").read_text())
-    team = load_extension([module]).extend(SCRIPTED)
+    team = SCRIPTED.extended(load_extension([module]))
     expected = play(team)
     module.unlink()
     worker = (
@@ -125,8 +124,10 @@ def test_a_mistake_gets_one_line_about_the_users_function(source, message):
     with pytest.raises(EvolevenError) as raised:
         team = extended(source)
         features, actions = hooks_for(team)
-        features(new_world(team, 3))
-        actions(new_world(team, 3), 0)
+        if features:
+            features(new_world(team, 3))
+        if actions:
+            actions(new_world(team, 3), 0)
     from_a_worker = pickle.loads(pickle.dumps(raised.value))
     assert raised.match(f"^/home/agent.py{message}")
     assert str(from_a_worker) == str(raised.value) and "\n" not in str(raised.value)
@@ -139,7 +140,7 @@ def test_a_bad_value_stops_a_match():
 
 def test_a_file_needs_its_module_and_takes_only_that_one(tmp_path):
     modules = [EXAMPLES / "own_fitness.py", EXAMPLES / "feature_and_action.py"]
-    team = load_extension(modules).extend(SCRIPTED)
+    team = SCRIPTED.extended(load_extension(modules))
     evoleven.save_team(team, tmp_path / "team.json")
     assert [Path(module.path).name for module in team.modules] == ["feature_and_action.py"]
     assert evoleven.load_team(tmp_path / "team.json", modules) == team

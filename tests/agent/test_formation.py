@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.interpolate import LinearNDInterpolator
 
-from evoleven.agent.beliefs.positioning import positioning_of, required_place
+from evoleven.agent.beliefs.positioning import required_place
 from evoleven.agent.team.formation import (
     BUILTIN_FORMATIONS,
     MAX_SAMPLES,
@@ -18,6 +18,7 @@ from evoleven.agent.team.formation import (
     formation_to_json,
     load_formation,
 )
+from evoleven.agent.team.triangles import positioning_of
 from evoleven.base.errors import EvolevenError
 
 STORED = Path(__file__).with_name("formation_v1.json")

@@ -22,7 +22,7 @@ def is_eager(world):
 def weight(result):
     return WEIGHTS[0]
 """
-TINY = {"population": 2, "offspring": 1, "generations": 0, "half_time": 2, "test_games": 2}
+TINY = {"population": 2, "offspring": 1, "generations": 0, "half_time": 5, "test_games": 2}
 
 
 def test_new_weights_play_and_old_ones_are_never_swapped_for_them(tmp_path):

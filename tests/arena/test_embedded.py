@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from evoleven.agent.mind.table import FEATURES, Action
 from evoleven.agent.rules.modes import Mode, is_restart
-from evoleven.agent.team.builtin import builtin_team
 from evoleven.agent.team.formation import BUILTIN_FORMATIONS, load_formation
 from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import builtin_team
 from evoleven.arena.embedded.match import EmbeddedMatch
 from evoleven.arena.engine.state import KICK_FAILED, KICKED
 from evoleven.arena.job import Fixture, MatchJob, Rules, fixtures
@@ -29,7 +29,7 @@ def history(team, opponent, seed, half_time=300):
     match = EmbeddedMatch(team, opponent, Fixture(seed, True), Rules(half_time=half_time))
     return np.frombuffer(
         b"".join(snapshot["game"].tobytes() for snapshot in match.snapshots()),
-        match._matches["game"].dtype,
+        match.state["game"].dtype,
     )
 
 

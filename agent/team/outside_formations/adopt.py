@@ -4,8 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from evoleven.agent.mind.table import DEFENDER, FORWARD, MIDFIELDER
-from evoleven.agent.rules.pitch import CENTRE_CIRCLE, HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+from evoleven.agent.rules.pitch import (
+    CENTRE_CIRCLE,
+    DEFENDER,
+    FORWARD,
+    HALF_LENGTH,
+    HALF_WIDTH,
+    MIDFIELDER,
+    TEAM_SIZE,
+)
 from evoleven.agent.team.formation import Formation
 from evoleven.base.errors import EvolevenError
 

@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Any, Self
 
 from evoleven.agent.extend.extension import Extension, load_extension
-from evoleven.agent.mind.table import FEATURES, ROLES
+from evoleven.agent.mind.table import FEATURES
+from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.builtin import BUILTIN_TEAMS
 from evoleven.agent.team.formation import load_formation
 from evoleven.agent.team.team import Tactics, Team
@@ -135,4 +136,4 @@ def _adapted(team: Team, settings: EvolveSettings, extension: Extension) -> Team
         settings=type(team.settings)(**team.settings.model_dump() | settings.team),
         tactics=team.tactics or (Tactics() if is_expert else None),
     )
-    return extension.extend(adapted)
+    return adapted.extended(extension)

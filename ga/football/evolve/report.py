@@ -10,7 +10,8 @@ import numpy as np
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 
-from evoleven.agent.mind.table import ACTION_NAMES, ROLES, Feature, situations
+from evoleven.agent.mind.table import ACTION_NAMES, Feature, situations
+from evoleven.agent.rules.pitch import ROLES
 from evoleven.ga.football.evolve.summary import records_table, verdicts
 from evoleven.ga.report.figures import COLOURS, MAX_CURVES, add_legend, curves, literal, new_figure
 from evoleven.ga.report.groups import Group

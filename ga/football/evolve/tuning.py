@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from deap import cma
 
-from evoleven.agent.expert.tactics import GENES
+from evoleven.agent.beliefs.tactics import GENES
 from evoleven.agent.team.team import Tactics, Team
 from evoleven.ga.football.evolve import league
 from evoleven.ga.football.evolve.evolution import Evolution

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoleven.agent.extend.extension import load_extension
-from evoleven.agent.mind.table import FEATURES, ROLES, situations
+from evoleven.agent.mind.table import DUTY, FEATURES, situations
+from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.team import Team
 from evoleven.base.errors import EvolevenError
 from evoleven.ga.football.explain.games import Bench, Estimate, Scores, Trial
@@ -163,13 +164,10 @@ def _changed_teams(team: Team, other: Team | None, table: int, cell: int) -> lis
 def widened(team: Team, one: Team, other: Team) -> Team:
     """`team`, playing just as before, with the features, actions and roles of both teams."""
     modules = load_extension((*one.modules, *other.modules)).modules  # refuses a clash of names
-    if not team.tactics and any(each.modules != each.own_modules for each in (one, other)):
-        raise EvolevenError(
-            f"{team.name} lacks the expert's features and actions, so the two tables cannot be "
-            "compared; explain each alone, or play them with match"
-        )
+    for name in {*one.actions} & {*other.actions} & ({*one.own_actions} ^ {*other.own_actions}):
+        raise EvolevenError(f"the two teams mean different actions by {name!r}; rename yours")
     known = dict.fromkeys((*one.features, *other.features))
-    features = tuple(sorted(known, key=lambda feature: feature not in FEATURES))
+    features = tuple(sorted(known, key=lambda feature: (feature not in FEATURES, feature != DUTY)))
     actions = tuple(dict.fromkeys((*one.actions, *other.actions)))
     shape = [len(each.values) if each in team.features else 1 for each in features]
     order = np.argsort([features.index(feature) for feature in team.features])

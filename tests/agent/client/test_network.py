@@ -196,7 +196,7 @@ def test_the_command_plays_the_plain_example(serve, port, start, evoleven_comman
 def test_an_exported_team_starts_with_its_module_and_is_killed(serve, port, tmp_path):
     module = tmp_path / "it's $mine.py"
     module.write_text((EXAMPLES / "feature_and_action.py").read_text())
-    evoleven.export_team(load_extension([module]).extend(SCRIPTED), tmp_path / "first")
+    evoleven.export_team(SCRIPTED.extended(load_extension([module])), tmp_path / "first")
     module.unlink()
     folder = (tmp_path / "first").rename(tmp_path / "moved here")
     serve(half_time=300)

@@ -11,7 +11,7 @@ from evoleven.agent.protocol import events
 from evoleven.agent.protocol.orders import body_text, checked_name, neck_text, wire_name
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.pitch import RIGHT
-from evoleven.agent.sense.percept import MATE, RIVAL, STRANGER
+from evoleven.agent.sense.percept import RIVAL, STRANGER
 from evoleven.agent.sense.perception import MALFORMED, feel, look, new_senses, set_pitch
 
 BODY = (
@@ -76,16 +76,15 @@ def test_sense_body():
 def test_every_form_of_object_in_a_sight():
     percept = sensed(
         BODY,
-        b'(see 7 ((p "Them") 40 0 12) ((F) 1 170) ((G) 2 100) ((b) 10 90 -0.4 5.1e+0) ((P) 2 180) '
+        b'(see 7 ((p "Them") 30 0 12) ((F) 1 170) ((G) 2 100) ((b) 10 90 -0.4 5.1e+0) ((P) 2 180) '
         b'((p "Them" 11 goalie) 20 0 0 0 10 10 45 t) ((p "Us" 2) 5 -90 0 0 0 0 k) ((p) 70 0))\0',
     ).percept
     assert percept.ball_offset == pytest.approx(10j)
     assert percept.ball_velocity == pytest.approx(complex(-10 * math.radians(5.1), -0.4))
     others = percept.others
-    present = {slot: (others.who[slot], round(others.x[slot])) for slot in others.who.nonzero()[0]}
-    assert (present.pop(1), present.pop(21)) == ((MATE, 0), (RIVAL, 20))
-    assert sorted(present.values()) == [(RIVAL, 40), (STRANGER, -2), (STRANGER, 70)]
-    assert list(others.numbered.nonzero()[0]) == [1, 21]
+    assert {slot: round(others.x[slot]) for slot in others.numbered.nonzero()[0]} == {1: 0, 11: 20}
+    glimpses = [(it.who, round(it.offset.real)) for it in others.glimpses[: others.glimpse_count]]
+    assert glimpses == [(STRANGER, -2), (RIVAL, 30)]
     assert not percept.located
 
 

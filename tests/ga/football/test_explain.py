@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evoleven
+from evoleven.agent.extend.extension import UserModule
 from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, Action, Feature, situations
 from evoleven.agent.team.team import Team, TeamSettings
 from evoleven.ga.football.explain.explanation import rules_of, widened
@@ -49,10 +50,18 @@ def test_teams_of_different_shapes_are_compared_situation_by_situation():
     wind, tired = Feature("wind", ("a", "b", "c")), Feature("tired", ("no", "yes"))
     random = np.random.default_rng(0)
 
+    source = (
+        "import evoleven\n@evoleven.feature('a', 'b', 'c')\ndef wind(world): return 0\n"
+        "@evoleven.feature\ndef tired(world): return 0\n@evoleven.action\ndef lob(world): pass"
+    )
+    modules = (UserModule("mine.py", source),)
+
     def team(features, extra_action, count):
         tables = random.integers(10, size=(count, len(situations(features)))).tolist()
         actions = (*ACTION_NAMES, extra_action)
-        return Team("t", tuple(map(tuple, tables)), features=features, actions=actions)
+        return Team(
+            "t", tuple(map(tuple, tables)), features=features, actions=actions, modules=modules
+        )
 
     pair = team((*FEATURES[:4], wind, tired), "lob", 1), team((*FEATURES, tired, wind), "mark", 3)
     for original in pair:

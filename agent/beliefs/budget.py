@@ -1,0 +1,70 @@
+"""How hard a player thinks. Experts and plain players run the same code, and differ in this."""
+
+from evoleven.base.records import Record, new
+
+
+class Budget(Record):
+    """The defaults are an expert's. Lengths are metres from the ball, and times are cycles."""
+
+    # Eyes
+    alert_within: float = 7.0  # sees and thinks in every cycle; the tactics may ask for less
+    normal_view_within: float = 22.0
+    scans_within: float = 13.0  # chooses where to look, instead of glancing to either side
+    reads_motion: bool = True  # takes in how other players move and stand
+
+    # Attention
+    involved_within: float = 22.0  # follows the other players at every sight
+    idle_study_cycles: int = 6  # between studies of them, farther off
+    dozing_beyond: float = 28.0  # lets a sight pass, or if standing one for each such distance
+    contests_within: float = 4.0  # judges the race for the ball at every thought
+    race_cycles: int = 6  # between judgements of a race that is lost
+    coarser_every: float = 8.0  # by which a race is followed one cycle less finely
+    rethink_cycles: int = 6  # between choices of a free spot, or of a rival to mark
+    easy_cycles: int = 3  # between second thoughts in a dribble whose chance is over `easy_chance`
+    easy_chance: float = 0.97
+    sloppiness: float = 0.0  # added to the tactics' slackness
+
+    # How many of each are weighed
+    neck_angles: int = 5
+    free_spots: int = 8
+    marked_rivals: int = 8
+    shot_targets: int = 15
+    pass_headings: int = 14
+    pass_refinements: int = 4
+    dribble_headings: int = 12
+    dribble_lengths: int = 5
+    shielding_angles: int = 12
+    clearances: int = 18
+
+    talks: bool = True  # to mates, and to a coach who picks the player types
+
+
+EXPERT = new(Budget)
+PLAIN = new(
+    Budget,
+    alert_within=2.5,
+    normal_view_within=5.0,
+    scans_within=2.0,
+    reads_motion=False,
+    involved_within=7.0,
+    idle_study_cycles=21,
+    dozing_beyond=11.0,
+    contests_within=2.5,
+    race_cycles=8,
+    coarser_every=4.0,
+    rethink_cycles=15,
+    easy_cycles=6,
+    easy_chance=0.9,
+    sloppiness=0.1,
+    neck_angles=3,
+    free_spots=0,
+    marked_rivals=0,
+    shot_targets=6,
+    pass_headings=0,
+    pass_refinements=0,
+    dribble_headings=5,
+    dribble_lengths=3,
+    shielding_angles=4,
+    clearances=8,
+    talks=False,
+)

@@ -1,0 +1,116 @@
+"""Blocking and tackling."""
+
+from evoleven.agent.beliefs.reach import rivals_least
+from evoleven.agent.beliefs.tracks import are_mates, gaps_to
+from evoleven.agent.beliefs.world import FAR, NO_ONE, TOO_LATE, World
+from evoleven.agent.beliefs.worth import expected_worth, threat
+from evoleven.agent.rules.command import Command, tackle
+from evoleven.agent.rules.physics import tackle_risk
+from evoleven.agent.rules.pitch import HALF_LENGTH
+from evoleven.agent.rules.vectors import capped, clamp, length, resized, seen_from, unit
+from evoleven.agent.skills.chase import chase
+from evoleven.agent.skills.running import OWN_GOAL, go_to, resting_place
+from evoleven.agent.skills.shape import on_pitch, stand
+from evoleven.agent.skills.touch import inside
+from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import least, where
+
+# Metres
+DANGER_ZONE = 18.0  # from our goal
+IN_PLACE = 0.45
+POST_MARGIN = 0.5
+OWN_GOAL_MARGIN = 3.0
+
+SAVED_IN_TIME = 3  # cycles
+DESPERATE_ODDS = 0.2
+
+TACKLE_ANGLES = tuple(float(angle) for angle in range(-120, 121, 15))
+ROLL = 8.0  # times its speed that a tackled ball is taken to run
+# The chance that the loose ball is ours
+CHANCE_A_METRE = 0.06  # of a mate's lead
+LEAST_CHANCE = 0.1
+CHANCE_IF_OUT = 0.2
+GOAL_WORTH = 0.17  # for each metre a cycle
+OWN_GOAL_COST = 2.0
+
+
+@kernel
+def crosses_goal(world: World, velocity: complex, goal_x: float, margin: float) -> bool:
+    """Whether the ball, at this velocity and left alone, ends in the goal at `goal_x`."""
+    pos = world.ball.pos
+    if velocity.real * goal_x <= 0.0:
+        return False
+    roll = (goal_x - pos.real) / velocity.real
+    wide = abs(pos.imag + velocity.imag * roll) - world.server.goal_width / 2
+    return roll * (1.0 - world.server.ball_decay) < 1.0 and wide < margin
+
+
+@inlined
+def tackle_odds(world: World) -> float:
+    me, ball, server = world.me, world.ball, world.server
+    if ball.distance > server.tackle_dist or ball.age > 1:
+        return 0.0
+    offset = seen_from(ball.pos - me.pos, me.facing)
+    return 1.0 - tackle_risk(server, offset, server.tackle_exponent)
+
+
+@inlined
+def should_tackle(world: World) -> bool:
+    race, tactics, ball = world.race, world.tactics, world.ball
+    odds = 0.0 if ball.kickable else tackle_odds(world)
+    if odds == 0.0:
+        return False
+    first = min(race.mine, race.mate)
+    if first > SAVED_IN_TIME and crosses_goal(world, ball.vel, -HALF_LENGTH, POST_MARGIN):
+        return odds > DESPERATE_ODDS
+    losing = race.rival == 0 or race.rival < first
+    in_danger = length(ball.pos - OWN_GOAL) < DANGER_ZONE
+    needed = tactics.last_ditch_chance if in_danger else tactics.tackle_chance
+    return losing and race.mate > 0 and odds > needed
+
+
+@inlined
+def _worth_of_loose_ball(world: World, velocity: complex) -> float:
+    end = on_pitch(world.ball.pos + velocity * ROLL, -0.1)
+    gaps = gaps_to(world.tracks, end)
+    lead = rivals_least(gaps) - least(where(are_mates(), gaps, FAR))
+    ours = clamp(0.5 + CHANCE_A_METRE * lead, LEAST_CHANCE, 1.0 - LEAST_CHANCE)
+    worth = expected_worth(
+        world, ours if inside(end) > 0.0 else CHANCE_IF_OUT, threat(world, end), end
+    )
+    worth += (
+        GOAL_WORTH * length(velocity) * crosses_goal(world, velocity, HALF_LENGTH, -POST_MARGIN)
+    )
+    return worth - OWN_GOAL_COST * crosses_goal(world, velocity, -HALF_LENGTH, OWN_GOAL_MARGIN)
+
+
+@kernel
+def best_tackle(world: World) -> Command:
+    """Tackle the ball to where it does most good."""
+    server, best, best_worth = world.server, 0.0, -FAR
+    for angle in TACKLE_ANGLES:
+        force = server.max_tackle_power * server.tackle_power_rate * (1.0 - abs(angle) / 180.0)
+        push = world.me.facing * unit(angle) * force
+        worth = _worth_of_loose_ball(world, capped(world.ball.vel + push, server.ball_speed_max))
+        if worth > best_worth:
+            best, best_worth = angle, worth
+    return tackle(best)
+
+
+@kernel
+def go_in(world: World) -> Command:
+    """Tackle if the ball is within a tackle's reach, and else race for it."""
+    return best_tackle(world) if tackle_odds(world) > 0.0 else chase(world)
+
+
+@kernel
+def block(world: World) -> Command:
+    """Get between the rival with the ball and the goal, and then go for the ball."""
+    race = world.race
+    if race.mine == TOO_LATE and race.blocker != world.number - 1:
+        return go_to(world, race.contact, IN_PLACE, world.server.max_dash_power)
+    if race.blocker == NO_ONE or race.mine <= max(race.rival, 1):
+        return chase(world)
+    if length(race.block_point - resting_place(world)) < IN_PLACE:
+        return stand(world, resized(race.contact - world.me.pos, 1.0))
+    return go_to(world, race.block_point, IN_PLACE, world.server.max_dash_power)

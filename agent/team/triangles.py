@@ -1,0 +1,70 @@
+"""Triangulating a formation's samples of the ball, for `Positioning`."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoleven.agent.beliefs.positioning import COLUMNS, OUTSIDE, ROWS, SQUARE, Positioning
+from evoleven.agent.rules.pitch import TEAM_SIZE
+from evoleven.agent.team.formation import Formation
+from evoleven.base.records import new
+
+FLAT_AREA = 1e-9  # square metres
+
+
+@lru_cache(maxsize=64)
+def positioning_of(formation: Formation) -> Positioning:
+    """The record is shared between callers: copy it or read it, but never write to it."""
+    balls = np.array(formation.balls)
+    positioning: Any = new(Positioning, sample_count=len(balls))
+    positioning["balls"][: len(balls)] = balls
+    lineups, places = positioning["lineups"][: len(balls)], np.array(formation.lineups)
+    lineups["x"][:, :TEAM_SIZE], lineups["y"][:, :TEAM_SIZE] = places.real, places.imag
+    samples, beyond = triangulate(balls)
+    if len(samples):
+        positioning["triangle_count"] = len(samples)
+        _fill_triangles(positioning["triangles"][: len(samples)], balls, samples, beyond)
+        positioning["first_guess"] = _first_guesses(positioning["triangles"][: len(samples)])
+    return positioning
+
+
+def triangulate(balls: NDArray[np.complex128]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Each triangle's three samples, and its neighbour across from each. None for a line."""
+    from scipy.spatial import Delaunay, QhullError
+
+    try:
+        mesh = Delaunay(np.column_stack([balls.real, balls.imag]))
+    except QhullError:
+        return np.empty((0, 3), int), np.empty((0, 3), int)
+    # Samples in a row along the boundary can leave slivers without area.
+    solid = np.abs(_doubled_areas(balls[mesh.simplices])) > 2 * FLAT_AREA
+    # SciPy's "no neighbour" is -1, which picks the last entry.
+    renumbered = np.append(np.where(solid, np.cumsum(solid) - 1, OUTSIDE), OUTSIDE)
+    return mesh.simplices[solid], renumbered[mesh.neighbors[solid]]
+
+
+def _doubled_areas(corners: NDArray[np.complex128]) -> NDArray[np.float64]:
+    first, second, last = corners.T
+    return ((first - last).conj() * (second - last)).imag
+
+
+def _fill_triangles(triangles: Any, balls: Any, samples: Any, beyond: Any) -> None:
+    first, second, last = balls[samples].T
+    doubled_areas = _doubled_areas(balls[samples])
+    triangles["last_corner"] = last
+    triangles["first_slope"] = -1j * (second - last) / doubled_areas
+    triangles["second_slope"] = 1j * (first - last) / doubled_areas
+    triangles["samples"] = samples
+    triangles["beyond"] = beyond
+
+
+def _first_guesses(triangles: Any) -> NDArray[np.intp]:
+    """For each square of the grid, the triangle that its centre is most nearly inside."""
+    columns, rows = np.divmod(np.arange(COLUMNS * ROWS), ROWS)
+    centres = SQUARE * (columns - (COLUMNS - 1) / 2 + 1j * (rows - (ROWS - 1) / 2))
+    offsets = (centres[:, None] - triangles["last_corner"]).conj()
+    first = (offsets * triangles["first_slope"]).real
+    second = (offsets * triangles["second_slope"]).real
+    return np.minimum(np.minimum(first, second), 1 - first - second).argmax(axis=1)

@@ -1,0 +1,134 @@
+"""The skills' judgement, as plain Python."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from evoleven.agent.beliefs.tracks import advance_tracks, place_of, take_in
+from evoleven.agent.beliefs.world import PASS, SHOT, TOO_LATE
+from evoleven.agent.mind.think import order
+from evoleven.agent.protocol.orders import message_in, say_text
+from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
+from evoleven.agent.rules.physics import dash_rate, turn_inertia
+from evoleven.agent.rules.vectors import unit
+from evoleven.agent.sense.percept import RIVAL, Percept, Sightings, add_glimpse
+from evoleven.agent.skills.chase import quickest
+from evoleven.agent.skills.defence import best_tackle, crosses_goal, should_tackle
+from evoleven.agent.skills.goalie import keep_goal
+from evoleven.agent.skills.on_ball import carry_out, weigh_all
+from evoleven.agent.skills.talk import listen, receiver_in, speak
+from evoleven.agent.team.formation import load_formation
+from evoleven.agent.team.scouting import kind_of_rank, rank_of
+from evoleven.base.records import new, new_array
+
+REACH = 1.085
+
+
+def vectors(size):
+    return st.builds(complex, st.floats(-size, size), st.floats(-size, size))
+
+
+def obey(world, command):
+    me, ball, kind = world.me, world.ball, world.kind
+    if command.verb == Verb.DASH:
+        rate = kind.dash_power_rate * dash_rate(world.server, command.angle)
+        me.vel += me.facing * unit(command.angle) * command.power * rate
+    elif command.verb == Verb.TURN:
+        me.facing *= unit(command.angle / turn_inertia(kind, abs(me.vel)))
+    me.pos, me.vel = me.pos + me.vel, me.vel * kind.player_decay
+    ball.pos, ball.vel = ball.pos + ball.vel, ball.vel * world.server.ball_decay
+    ball.distance = abs(ball.pos - me.pos)
+
+
+@settings(max_examples=30)
+@given(ball=vectors(10), velocity=vectors(1.2), facing=st.floats(-180, 180))
+def test_a_chase_takes_no_longer_than_foreseen(believing, ball, velocity, facing):
+    world = believing(0j, ball, velocity, facing=facing)
+    foreseen, _ = quickest(world, REACH, TOO_LATE - 1)
+    gaps = []
+    for _ in range(foreseen + 1):
+        obey(world, quickest(world, REACH, TOO_LATE - 1)[1])
+        gaps.append(world.ball.distance)
+    assert min(gaps) < REACH
+
+
+def test_a_shot_goes_where_the_goalie_is_not(believing):
+    for side in (1, -1):
+        world = believing(42, 42.6, rivals={1: 50 + 4j * side, 3: 38})
+        weigh_all(world)
+        shot = world.options[SHOT]
+        assert shot.chance > 0.8 and shot.velocity.imag * side < 0
+        assert crosses_goal(world, shot.velocity, 52.5, 0.0)
+
+
+def test_a_pass_avoids_the_covered_mate_and_the_one_offside(believing):
+    mates = {9: 15 - 10j, 10: 15 + 10j, 11: 30}
+    rivals = {1: 50, 2: 20 - 9j, 5: 8 - 5j, 6: 14 - 9j, 7: 3, 8: -2}
+    world = believing(0j, 0.6, mates=mates, rivals=rivals)
+    assert weigh_all(world) == PASS and world.options[PASS].receiver == 10 - 1
+
+
+def test_a_pass_is_announced_to_a_receiver_who_cannot_see_it(believing):
+    passer = believing(0j, 0.6, mates={10: 12 + 9j}, rivals={1: 50, 2: 25, 7: 3, 8: -2})
+    weigh_all(passer)
+    order(passer, carry_out(passer, PASS))
+    speak(passer)
+    letters = say_text(int(passer.orders.message)).split(b'"')[1]
+    receiver = believing(12 + 9j, -30, number=10)
+    receiver.ball.age = 5
+    listen(receiver, new(Percept, message=message_in(letters), speaker=7))
+    velocity = passer.options[PASS].velocity
+    assert (
+        len(letters) == 10 == receiver_in(int(passer.orders.message))
+        and receiver.plan.receiver == 10 - 1
+    )
+    assert receiver.ball.pos == pytest.approx(0.6 + velocity, abs=0.1)
+    assert receiver.ball.vel == pytest.approx(0.94 * velocity, abs=0.03)
+
+
+@settings(max_examples=30)
+@given(st.integers(1, 2**60 - 1))
+def test_any_message_survives_the_wire_and_harms_no_listener(believing, message):
+    assert message_in(say_text(message).split(b'"')[1]) == message
+    world = believing(5j, 20)
+    listen(world, new(Percept, message=message, speaker=3))
+    assert place_of(world.tracks, 7 - 1) == 5j
+
+
+def test_a_player_without_a_number_keeps_their_track(believing):
+    world = believing(0j, 5, rivals={4: 25 + 3j, 9: 25 - 6j})
+    seen = new(Sightings)
+    add_glimpse(seen, RIVAL, 25.5 - 5j)
+    world.tracked_at = world.steps - 1
+    advance_tracks(world)
+    take_in(world, seen)
+    tracks = world.tracks
+    assert place_of(tracks, 9 + 10) == pytest.approx(25.3 - 5j, abs=0.4)
+    assert tracks.age[9 + 10] == 0 and tracks.age[4 + 10] > 5
+
+
+def test_the_mate_in_the_dribblers_way_blocks(believing):
+    world = believing(-11, -5, mates={6: 0j}, rivals={11: -4.5})
+    assert world.race.blocker == 7 - 1 and not world.race.ours
+
+
+def test_a_tackle_needs_good_odds_and_never_aims_at_our_goal(believing):
+    assert not should_tackle(believing(-45, -46.95, rivals={11: -47.5}, facing=180))
+    world = believing(-45, -46.2, rivals={11: -47}, facing=180)
+    assert should_tackle(world)
+    assert not crosses_goal(world, -unit(best_tackle(world).angle), -52.5, 1.0)
+
+
+@pytest.mark.parametrize(("our_kick", "catches"), [(0.5j, False), (9, True)])
+def test_the_goalie_catches_no_back_pass(believing, our_kick, catches):
+    world = believing(-50, -49.1, 0.5j, mates={2: -30}, number=1)
+    world.ball.called_vel, world.ball.last_near_mate = our_kick, not catches
+    assert keep_goal(world).verb == (Verb.CATCH if catches else Verb.KICK)
+
+
+def test_the_coach_gives_forwards_the_fastest_types_and_no_type_twice():
+    kinds, roles = new_array(PlayerType, PLAYER_TYPES), load_formation("4-3-3").roles
+    kinds["dash_power_rate"][[0, 12, 5]] = 0.007, 0.0066, 0.0063
+    given = {n: kind_of_rank(new(ServerParams), kinds, rank_of(roles, n)) for n in range(2, 12)}
+    assert (given[9], given[10]) == (12, 5) and len({0, *given.values()}) == 11
