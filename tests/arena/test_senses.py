@@ -71,7 +71,8 @@ def served_percepts(games, goalie_number=1):
     for index, text in enumerate(texts):
         box = new_senses("LR"[index // TEAM_SIZE])
         set_pitch(box[0], games[0].players[index].side, games[0].server.goal_width)
-        assert look(b"(see 0%b)" % text.letters[: text.length].tobytes(), box) == 0
+        box[0].percept.time = games[0].time
+        assert look(text.letters[: text.length].tobytes(), box) == games[0].time
         yield box[0].percept
 
 
