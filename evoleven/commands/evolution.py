@@ -28,7 +28,12 @@ app = typer.Typer()
 
 Opponents = Annotated[
     list[str] | None,
-    Option("--opponent", metavar="TEAM", help=f"{TEAM_HELP} Repeatable.", show_default="scripted"),
+    Option(
+        "--opponent",
+        metavar="TEAM",
+        help=f"{TEAM_HELP} Repeatable.",
+        show_default="scripted and expert",
+    ),
 ]
 TestGames = Annotated[int | None, Option(help="Fresh games that measure a champion.")]
 
@@ -52,7 +57,7 @@ def evolve(
     ] = None,
     expert: Annotated[
         bool | None,
-        Option(help="Play the table with the expert's skills.", show_default="for high win rates"),
+        Option(help="Full-strength players, or plain ones who are faster.", show_default="expert"),
     ] = None,
     formation: Annotated[str | None, Option(help="A built-in formation, or a file.")] = None,
     modules: Modules = None,

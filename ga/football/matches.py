@@ -14,8 +14,28 @@ MAX_BATCH_GAMES = 64
 
 def play_all(workers: Workers, jobs: Sequence[MatchJob]) -> list[list[Outcome]]:
     """Each job's outcomes, in the order of its fixtures."""
-    outcomes = play_each(workers, jobs)
+    return _by_job(jobs, play_each(workers, jobs))
+
+
+def _by_job(jobs: Sequence[MatchJob], outcomes: Iterator[Outcome]) -> list[list[Outcome]]:
     return [list(islice(outcomes, len(job.fixtures))) for job in jobs]
+
+
+class Submitted:
+    """Jobs that the workers play while the caller goes on."""
+
+    def __init__(self, workers: Workers, jobs: Sequence[MatchJob]) -> None:
+        self._jobs = jobs
+        self._batches = [
+            workers.submit(_play_batch, each, True) for each in _batches(jobs, workers)
+        ]
+
+    def outcomes(self) -> list[list[Outcome]]:
+        return _by_job(self._jobs, chain.from_iterable(each.result() for each in self._batches))
+
+    def cancel(self) -> None:
+        for batch in self._batches:
+            batch.cancel()
 
 
 def play_each(workers: Workers, jobs: Sequence[MatchJob], visits: bool = True) -> Iterator[Outcome]:

@@ -1,4 +1,10 @@
-"""The steady-state GA of Fernández, Cotta and Campaña, with settings that mend its faults."""
+"""The steady-state GA of Fernández, Cotta and Campaña, with settings that mend its faults.
+
+One child is bred, played, and takes the worst member's place if it is better. To keep workers busy,
+child k is bred from the population as it stood once child k - `lag` had been placed, and children
+are placed in order. So the result depends on neither the number of workers nor their timing. A
+generation is only a row of the logbook, after which the surrogate is fitted and any trial is held.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -11,7 +17,8 @@ from evoleven.ga.football.evolve import league, win_rate
 from evoleven.ga.football.evolve.genome import diversity, genes_of, in_use
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.members import STATISTICS, Member, ScoredGame, estimate_scores
-from evoleven.ga.football.evolve.scorer import Pairing, Scorer
+from evoleven.ga.football.evolve.nursery import Nursery
+from evoleven.ga.football.evolve.scorer import Pairing, Scorer, pair
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.football.evolve.surrogate import Surrogate
 from evoleven.ga.runs import Row
@@ -21,6 +28,16 @@ MEMORY_GAMES = 100  # over which visits are averaged
 WIN_RATE_GAMES = 30  # the same for the logbook's win rate
 GAMES_BETWEEN_TRIALS = 75
 
+MemberGame = tuple[Member, ScoredGame]
+
+
+def _credited(pairings: Sequence[Pairing], played: Sequence[list[ScoredGame]]) -> list[MemberGame]:
+    counted = []
+    for pairing, games in zip(pairings, played, strict=True):
+        pairing.member.credit(games)
+        counted += [(pairing.member, game) for game in games]
+    return counted
+
 
 class Evolution:
     def __init__(self, settings: EvolveSettings, inputs: Inputs, scorer: Scorer) -> None:
@@ -28,6 +45,7 @@ class Evolution:
         self.genome = scorer.genome
         self.surrogate = Surrogate(self.genome)
         self.population: list[Member] = []
+        self.nursery = Nursery(scorer)
         self.born = 0
         self.visits = np.zeros(len(self.genome))
         self.win_rate = 0.0
@@ -44,15 +62,9 @@ class Evolution:
 
     def step(self, generation: int) -> Row:
         settings = self.settings
-        with seeded(settings.seed, "breed", generation):
-            newborn = self._breed() if generation else self._found()
-            pairings = self._pair(newborn + self.best(settings.rescored))
-        games = self._train(pairings, generation)
-        contenders = self.population + [member for member in newborn if member.games]
-        if not contenders:
-            raise self.scorer.nothing_counted()
+        games = self._raise_children(generation) if generation else self._play_founders()
         self._observe(games, generation)
-        self._select(contenders)
+        self._select(self.population)
         if settings.win_rate:
             self._approach(settings.win_rate, generation)
         if settings.league and self._trial_is_due():
@@ -61,6 +73,30 @@ class Evolution:
 
     def best(self, count: int) -> list[Member]:
         return tools.selBest(self.population, count, fit_attr="merit")
+
+    def _play_founders(self) -> list[MemberGame]:
+        with seeded(self.settings.seed, "found"):
+            founders = self._found()
+            pairings = self._pair(founders)
+        games = self._train(pairings, 0)
+        self.population = [member for member in founders if member.games]
+        if not self.population:
+            raise self.scorer.nothing_counted()
+        return games
+
+    def _raise_children(self, generation: int) -> list[MemberGame]:
+        settings, toolbox = self.settings, self._toolbox()
+        games = self._train(self._unmet(), generation)
+        for placed in range(settings.offspring):
+            while len(self.nursery) < settings.lag:
+                self._breed(toolbox)
+            to_come = (settings.generations - generation + 1) * settings.offspring - placed
+            birth, outcomes = self.nursery.take_eldest(to_come)
+            played = self.scorer.score(birth.pairings, outcomes, "training", generation)
+            games += _credited(birth.pairings, played)
+            if birth.child.games:
+                self._select([*self.population, birth.child])
+        return games
 
     def _found(self) -> list[Member]:
         """The first generation: random tables, or the starting teams and mutants of them."""
@@ -76,15 +112,22 @@ class Evolution:
                 mutate(founders[-1])
         return founders
 
-    def _breed(self) -> list[Member]:
-        toolbox, children = self._toolbox(), []
-        for _ in range(self.settings.offspring):
+    def _breed(self, toolbox: base.Toolbox) -> None:
+        settings = self.settings
+        with seeded(settings.seed, "breed", self.born):
             mother, father = toolbox.select(self.population, 2)
             genes, _ = toolbox.mate(list(mother), list(father))
-            self.surrogate.guide(genes, self.settings.guided, self.direction)
+            self.surrogate.guide(genes, settings.guided, self.direction)
             toolbox.mutate(genes)
-            children.append(self._new(genes))
-        return children
+            child = self._new(genes)
+            self.nursery.add(child, self._pair([child, *self._due_again()]))
+
+    def _due_again(self) -> list[Member]:
+        """Spread over a generation's children, each of the best members plays once more."""
+        rescored, offspring = self.settings.rescored, self.settings.offspring
+        turns = range((self.born - 1) * rescored // offspring, self.born * rescored // offspring)
+        best = self.best(rescored) if turns else []
+        return [best[turn % len(best)] for turn in turns]
 
     def _toolbox(self) -> base.Toolbox:
         settings, genome, toolbox = self.settings, self.genome, base.Toolbox()
@@ -109,25 +152,23 @@ class Evolution:
         games, pool = self.settings.games, range(len(self.form))
         if self.settings.schedule == "hardest":
             drawn = league.draw_opponents(self.form, len(members))
-            return [Pairing(*pair, games) for pair in zip(members, drawn, strict=True)]
-        everyone = [Pairing(member, opponent, games) for member in members for opponent in pool]
-        unmet = [Pairing(m, o, games) for m in self.population for o in pool if o not in m.tallies]
-        return everyone + unmet
+            return [pair(*both, games) for both in zip(members, drawn, strict=True)]
+        return [pair(member, opponent, games) for member in members for opponent in pool]
 
-    def _train(self, pairings: Sequence[Pairing], generation: int) -> list[ScoredGame]:
-        played = self.scorer.play(pairings, "training", generation)
-        counted = []
-        for pairing, games in zip(pairings, played, strict=True):
-            pairing.member.credit(games)
-            counted += [(pairing.member, game) for game in games]
-        if counted and self.settings.surrogate:
-            self.surrogate.remember(counted)
-        return [game for _, game in counted]
+    def _unmet(self) -> list[Pairing]:
+        """Where everyone meets every opponent, the games owed to one who has just joined."""
+        everyone = self._pair(self.population) if self.settings.schedule == "all" else []
+        return [each for each in everyone if each.opponent not in each.member.tallies]
 
-    def _observe(self, games: Sequence[ScoredGame], generation: int) -> None:
+    def _train(self, pairings: Sequence[Pairing], generation: int) -> list[MemberGame]:
+        return _credited(pairings, self.scorer.play(pairings, "training", generation))
+
+    def _observe(self, counted: Sequence[MemberGame], generation: int) -> None:
         """Learn which cells are used, which opponents are hard, and what each action is worth."""
-        if not games:
+        if not (games := [game for _, game in counted]):
             return
+        if self.settings.surrogate:
+            self.surrogate.remember(counted)
         league.update_form(self.form, games)
         weight = min(1.0, len(games) / MEMORY_GAMES) if generation else 1.0
         self.visits += weight * (self.genome.visits(games) - self.visits)
@@ -210,6 +251,7 @@ class Evolution:
         return {
             "inputs": self.inputs.to_plain(),
             "population": [member.to_plain() for member in self.population],
+            "nursery": self.nursery.to_plain(),
             "visits": self.visits.tolist(),
             "surrogate": self.surrogate.to_plain(),
             **{name: getattr(self, name) for name in self._PLAIN},
@@ -219,6 +261,7 @@ class Evolution:
     def restore(self, state: dict[str, Any]) -> None:
         """All but the inputs, which are needed first to build this object."""
         self.population = [Member.from_plain(plain) for plain in state["population"]]
+        self.nursery.restore(state.get("nursery", ()), self.population)
         self.visits = np.array(state["visits"])
         self.surrogate.restore(state["surrogate"], self.visits)
         for name in self._PLAIN:

@@ -11,7 +11,7 @@ from evoleven.ga.football.evolve import league
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.genome import genes_of
 from evoleven.ga.football.evolve.members import Member, ScoredGame
-from evoleven.ga.football.evolve.scorer import Pairing
+from evoleven.ga.football.evolve.scorer import Pairing, pair
 from evoleven.ga.toolbox import seeded
 
 FINALISTS = 16
@@ -65,7 +65,7 @@ def _race_pairings(
         drawn = league.draw_opponents(evolution.form, games)
     if evolution.settings.win_rate or evolution.settings.schedule == "all":
         drawn = [game % len(pool) for game in range(games)]
-    return [Pairing(member, o, drawn.count(o)) for member in field for o in pool if o in drawn]
+    return [pair(member, o, drawn.count(o)) for member in field for o in pool if o in drawn]
 
 
 def measure_champion(evolution: Evolution, champion: Member, generation: int) -> dict[str, Any]:
@@ -74,7 +74,7 @@ def measure_champion(evolution: Evolution, champion: Member, generation: int) ->
     given = evolution.settings.opponents
     names = [*given, *(f"league-{at + 1}" for at in range(len(given), len(scorer.pool)))]
     matches = scorer.played
-    pairings = [Pairing(champion, opponent, games) for opponent in range(len(scorer.pool))]
+    pairings = [pair(champion, opponent, games) for opponent in range(len(scorer.pool))]
     by_opponent = scorer.play(pairings, "test", generation)
     if not all(by_opponent):
         raise scorer.nothing_counted()

@@ -23,7 +23,7 @@ MAX_BREADTH = 0.7  # a rule's breadth is the chance that it holds for every valu
 ANY_ACTION = 0.05  # the chance that a rule may name an action that cannot apply
 
 
-class Genome:
+class TableGenome:
     """The teams that differ from `template` in their tables alone."""
 
     def __init__(self, template: Team) -> None:

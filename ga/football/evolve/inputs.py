@@ -13,13 +13,13 @@ from evoleven.agent.mind.table import FEATURES
 from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.builtin import BUILTIN_TEAMS
 from evoleven.agent.team.formation import load_formation
-from evoleven.agent.team.team import Tactics, Team
+from evoleven.agent.team.team import Team
 from evoleven.agent.team.team_file import load_team, team_from_json, team_to_json
 from evoleven.arena.contestants import find_contestant
 from evoleven.arena.job import Contestant
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import user_path
-from evoleven.ga.football.evolve.genome import Genome
+from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.settings import KIND, EvolveSettings
 from evoleven.ga.runs import Basis, Run, is_run, load_run
 
@@ -101,7 +101,8 @@ def _digests(extension: Extension) -> list[str]:
 def _blank(settings: EvolveSettings) -> Team:
     cells = settings.cells or CELLS_OF_ALL_FEATURES
     features = FEATURES if cells == CELLS_OF_ALL_FEATURES else FEATURES[:-1]
-    return Team("evolved", ((0,) * cells,), features=features)
+    blank = Team("evolved", ((0,) * cells,), features=features)
+    return replace(blank, formation=load_team("champion").formation) if settings.expert else blank
 
 
 def _starting_teams(
@@ -119,7 +120,7 @@ def _starting_teams(
     if "tactics" in (settings.genes, run.settings.get("genes")):
         return [first]
     state = run.checkpoint.state
-    genome = Genome(team_from_json(state["inputs"]["template"], path, extension.modules))
+    genome = TableGenome(team_from_json(state["inputs"]["template"], path, extension.modules))
     if (first.features, len(first.tables)) != (genome.template.features, genome.shape[0]):
         return [first]
     return [first, *(genome.team(member["genes"]) for member in state["population"])]
@@ -127,13 +128,14 @@ def _starting_teams(
 
 def _adapted(team: Team, settings: EvolveSettings, extension: Extension) -> Team:
     shared = settings.role_tables and len(team.tables) == 1
-    is_expert = settings.expert or settings.genes == "tactics"
+    is_expert = bool(team.tactics) if settings.expert is None else settings.expert
+    is_expert |= settings.genes == "tactics"
     adapted = replace(
         team,
         name="evolved",
         tables=team.tables * len(ROLES) if shared else team.tables,
         formation=load_formation(settings.formation) if settings.formation else team.formation,
         settings=type(team.settings)(**team.settings.model_dump() | settings.team),
-        tactics=team.tactics or (Tactics() if is_expert else None),
+        tactics=(team.tactics or load_team("champion").tactics) if is_expert else None,
     )
     return adapted.extended(extension)

@@ -5,7 +5,7 @@ import random
 from collections.abc import Iterable, Sequence
 
 from evoleven.ga.football.evolve.members import Member, ScoredGame
-from evoleven.ga.football.evolve.scorer import Pairing, Scorer
+from evoleven.ga.football.evolve.scorer import Scorer, pair
 
 FORM_MEMORY = 40  # games
 LEGS = 2  # of a tie: one game on each side
@@ -35,7 +35,7 @@ def find_winner(
     of them the pool holds the best that a table can do, and nothing can beat it.
     """
     for opponent in _hardest_first(form):
-        ties = scorer.play([Pairing(each, opponent, LEGS) for each in members], "trial", generation)
+        ties = scorer.play([pair(each, opponent, LEGS) for each in members], "trial", generation)
         for member, games in zip(members, ties, strict=True):
             member.credit(games)
         leads = [sum(game.lead for game in games) for games in ties]
@@ -57,7 +57,7 @@ def _hardest_first(form: Sequence[float]) -> list[int]:
 def _proves(scorer: Scorer, member: Member, opponent: int, generation: int) -> bool:
     wins = losses = 0
     for played in range(PROOF_BATCH, PROOF_MAX_GAMES + 1, PROOF_BATCH):
-        [games] = scorer.play([Pairing(member, opponent, PROOF_BATCH)], "trial", generation)
+        [games] = scorer.play([pair(member, opponent, PROOF_BATCH)], "trial", generation)
         member.credit(games)
         wins += sum(game.lead > 0 for game in games)
         losses += sum(game.lead < 0 for game in games)

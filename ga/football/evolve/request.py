@@ -6,6 +6,7 @@ from typing import Any
 
 from evoleven.agent.team.builtin import BUILTIN_TEAMS
 from evoleven.agent.team.team import Team
+from evoleven.agent.team.team_file import load_team
 from evoleven.arena.contestants import OUTSIDE_PREFIX
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import validated
@@ -71,4 +72,14 @@ def evolve_settings(
 ) -> tuple[EvolveSettings, dict[str, Team]]:
     given, teams = requested(flags, file)
     check_code_is_named(recorded, given)
-    return validated(EvolveSettings, merged(recorded, given), source_of(flags, file)), teams
+    source = source_of(flags, file)
+    settings = validated(EvolveSettings, merged(recorded, given), source)
+    if recorded:
+        return settings, teams
+    settings.refuse_unused()
+    if settings.start and settings.expert is None:
+        # Other defaults follow from the budget.
+        start = teams.get(settings.start) or load_team(settings.start, settings.modules)
+        is_expert = bool(start.tactics) or settings.genes == "tactics"
+        settings = validated(EvolveSettings, given | {"expert": is_expert}, source)
+    return settings, teams

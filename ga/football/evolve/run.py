@@ -17,7 +17,7 @@ from evoleven.base.outputs import MAKER, write_generated
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.finals import choose_champion, measure_champion
 from evoleven.ga.football.evolve.fitness import FITNESS
-from evoleven.ga.football.evolve.genome import Genome
+from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.members import Member
 from evoleven.ga.football.evolve.scorer import Scorer
@@ -61,7 +61,7 @@ def evolve_in(
 ) -> None:
     """Run what is left of the evolution, and leave best.json and result.json."""
     tunes = settings.genes == "tactics"
-    genome = (TacticsGenome if tunes else Genome)(inputs.template)
+    genome = (TacticsGenome if tunes else TableGenome)(inputs.template)
     fitness = inputs.extension.fitness or FITNESS[settings.fitness]
     scorer = Scorer(workers, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
     scorer.journal = lambda rows: folder.record("matches", rows)
@@ -74,6 +74,7 @@ def evolve_in(
         save_best(evolution.population[0])
 
     logbook = run_generations(evolution, folder, _reporter(settings, update), save_leader)
+    evolution.nursery.stop_games()
     if tested := load_run(folder.path).result:
         finalists = [*evolution.population, *map(Member.from_plain, evolution.ladder)]
         save_best(next(each for each in finalists if each.number == tested["champion"]))

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import cycle
 from typing import NamedTuple
 
 from evoleven.arena.job import Contestant, Fixture, MatchJob, MatchResult, Outcome, Rules, VoidMatch
 from evoleven.base.errors import EvolevenError
 from evoleven.base.seeds import derive_seed
 from evoleven.ga.football.evolve.fitness import GameFitness
-from evoleven.ga.football.evolve.genome import Genome
+from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.members import STATISTICS, Member, ScoredGame, statistics
 from evoleven.ga.football.matches import play_all
 from evoleven.ga.runs import Row
@@ -22,12 +23,19 @@ class Pairing(NamedTuple):
     member: Member
     opponent: int  # an index into the pool
     games: int
+    left_first: bool
+
+
+def pair(member: Member, opponent: int, games: int) -> Pairing:
+    """Sides alternate from member to member, and through a member's games with an opponent."""
+    played, _ = member.tallies.get(opponent, (0, 0.0))
+    return Pairing(member, opponent, games, (member.number + played) % 2 == 0)
 
 
 @dataclass
 class Scorer:
     workers: Workers
-    genome: Genome
+    genome: TableGenome
     pool: list[Contestant]
     rules: Rules
     fitness: GameFitness
@@ -41,21 +49,33 @@ class Scorer:
     def play(
         self, pairings: Sequence[Pairing], stage: str, generation: int
     ) -> list[list[ScoredGame]]:
-        """The games of each pairing that count. No two games of a run share a seed."""
-        jobs, number = [], self.played
-        for member, opponent, games in pairings:
-            numbers = range(number, number := number + games)
-            # Sides alternate within a pairing, and from one generation to the next.
-            fixtures = tuple(
-                Fixture(derive_seed(self.seed, stage, n), (n + generation) % 2 == 0)
-                for n in numbers
+        """The games of each pairing that count."""
+        jobs = self.jobs(pairings, stage, self.played)
+        return self.score(pairings, play_all(self.workers, jobs), stage, generation)
+
+    def jobs(self, pairings: Sequence[Pairing], *identity: int | str) -> list[MatchJob]:
+        """No two calls of a run may have the same `identity`, from which the seeds follow."""
+        jobs = []
+        for index, (member, opponent, games, left_first) in enumerate(pairings):
+            seeds = (derive_seed(self.seed, *identity, index, game) for game in range(games))
+            sides = cycle((left_first, not left_first))
+            fixtures = tuple(map(Fixture, seeds, sides))
+            jobs.append(
+                MatchJob(self.genome.team(member), self.pool[opponent], fixtures, self.rules)
             )
-            team = self.genome.team(member)
-            jobs.append(MatchJob(team, self.pool[opponent], fixtures, self.rules))
-        self.played = number
+        return jobs
+
+    def score(
+        self,
+        pairings: Sequence[Pairing],
+        played: Sequence[Sequence[Outcome]],
+        stage: str,
+        generation: int,
+    ) -> list[list[ScoredGame]]:
+        self.played += sum(map(len, played))
         counted: list[list[ScoredGame]] = []
         rows: list[Row] = []
-        for pairing, outcomes in zip(pairings, play_all(self.workers, jobs), strict=True):
+        for pairing, outcomes in zip(pairings, played, strict=True):
             place = {"generation": generation, "stage": stage, "member": pairing.member.number}
             counted.append([])
             for outcome in outcomes:

@@ -8,13 +8,24 @@ from pydantic import Field, field_validator, model_validator
 from evoleven.agent.team.team import TeamSettings
 from evoleven.arena.contestants import OUTSIDE_PREFIX
 from evoleven.arena.job import MAX_HALF_TIME, ServerName
-from evoleven.base.errors import suggestion
+from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.ga.settings import RunSettings
 
 KIND = "football"
 LEAGUE_GENERATIONS_PER_OPPONENT = 40
 WIN_RATE_GENERATIONS = 120  # at most
-PLAIN_WIN_RATE = 65  # percent; about the most that evolved plain tables win against `scripted`
+# Full strength is slower, so it gets fewer games. The easy opponent gives random tables a start.
+FULL_STRENGTH = {"opponents": ["scripted", "expert"], "generations": 32, "test_games": 100}
+TACTICS = {"start": "expert", "opponents": ["expert"], "surrogate": False}
+_BREEDING = (
+    "population",
+    "lag",
+    "tournament_size",
+    "crossover",
+    "mutation",
+    "mutation_rate",
+    "role_tables",
+)
 
 PAPER = {
     "population": 30,
@@ -49,7 +60,7 @@ class EvolveSettings(RunSettings):
 
     start: str | None = None
     genes: Literal["table", "tactics"] = "table"
-    expert: bool = Field(default_factory=lambda it: (it.get("win_rate") or 0) > PLAIN_WIN_RATE)
+    expert: bool | None = None  # as the starting team is
     cells: Literal[48, 144] | None = None
     role_tables: bool = False
     formation: str | None = None
@@ -58,6 +69,7 @@ class EvolveSettings(RunSettings):
 
     population: int = Field(default=32, ge=2, le=10_000)
     offspring: int = Field(default=72, ge=1, le=10_000)
+    lag: int = Field(default=16, ge=1, le=10_000)
     tournament_size: int = Field(default=2, ge=1, le=100)
     crossover: Literal["uniform", "one_point"] = "uniform"
     mutation: Literal["rule", "gene"] = "rule"
@@ -79,24 +91,28 @@ class EvolveSettings(RunSettings):
     def _apply_presets(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
-        implied: dict[str, Any] = {}
+        is_paper, tunes = given.get("preset") == "paper", given.get("genes") == "tactics"
+        implied: dict[str, Any] = {} if given.get("start") else {"expert": not is_paper}
+        if {**implied, **given}.get("expert") and not tunes:
+            implied |= FULL_STRENGTH
         if isinstance(league := given.get("league"), int):
             implied |= {"generations": LEAGUE_GENERATIONS_PER_OPPONENT * league, "test_games": 400}
         if given.get("win_rate") is not None:
             implied |= {"generations": WIN_RATE_GENERATIONS, "test_games": 400}
+            implied["opponents"] = ["scripted"]
         if given.get("start"):
             implied["guided"] = 0.1  # most of a good team's genes should stay as they are
-        if given.get("expert"):
-            implied["opponents"] = ["expert"]
-        if given.get("genes") == "tactics":
-            implied |= {"start": "expert", "opponents": ["expert"], "surrogate": False}
+        if tunes:
+            implied |= TACTICS
         if given.get("server") == "rcssserver" or OUTSIDE_PREFIX in str(given.get("opponents")):
             implied["test_games"] = 20
+        if (implied | dict(given)).get("surrogate") is False:
+            implied["guided"] = 0
         if given.get("mutation") == "gene":
             implied["mutation_rate"] = 0.01
         given = dict(given)
-        if given.get("preset") == "paper":
-            implied |= PAPER
+        if is_paper:
+            implied |= PAPER | {"lag": given.get("offspring", PAPER["offspring"])}
             if isinstance(team := given.get("team", {}), Mapping) and not given.get("start"):
                 given["team"] = {"middle_width": 0.0, **team}
         return implied | given
@@ -140,3 +156,18 @@ class EvolveSettings(RunSettings):
         if self.league and self.league <= len(self.opponents):
             raise ValueError(f"league must be more than the {len(self.opponents)} opponents given")
         return self
+
+    def refuse_unused(self) -> None:
+        """For a new run. A default may be named, so that any run's settings can start another."""
+        tunes = self.genes == "tactics"
+        unused = dict.fromkeys(_BREEDING if tunes else ("spread",), f'genes = "{self.genes}"')
+        if not self.surrogate:
+            unused["guided"] = "surrogate = false"
+        if self.win_rate:
+            unused["race_share"] = "a win_rate"
+        usual = self.model_validate(self.model_dump(exclude=set(unused)))
+        for name, cause in unused.items():
+            if getattr(self, name) != getattr(usual, name):
+                raise EvolevenError(f"{name} has no effect with {cause}; leave it out")
+        if tunes and self.expert is False:
+            raise EvolevenError('only experts have tactics, so genes = "tactics" cannot be plain')

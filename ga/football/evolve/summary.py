@@ -31,7 +31,7 @@ def verdicts(run: Run) -> list[str]:
     target = settings["win_rate"]
     if target and abs(100 * result["win_rate"] - target) > WIN_RATE_TOLERANCE:
         lines.append(f"It missed the {target:g}% of wins asked for.")
-        if 100 * result["win_rate"] < target and not settings.get("expert"):
+        if 100 * result["win_rate"] < target and settings.get("expert") is False:
             lines.append("With --expert and the same --opponent, a table can win more often.")
     if settings["league"] and not result["league_won"]:
         pool = f"{len(result['records'])} of {settings['league']} opponents"

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, lsqr
 
-from evoleven.ga.football.evolve.genome import Genes, Genome, Visits
+from evoleven.ga.football.evolve.genome import Genes, TableGenome, Visits
 from evoleven.ga.football.evolve.members import ScoredGame
 
 Floats = NDArray[np.float64]
@@ -31,7 +31,7 @@ ITERATIONS = 15
 
 
 class Surrogate:
-    def __init__(self, genome: Genome) -> None:
+    def __init__(self, genome: TableGenome) -> None:
         self._genome = genome
         self._limit = min(MAX_GAMES, max(200, MAX_REMEMBERED_GENES // len(genome)))
         self._genes = np.empty((0, len(genome)), np.uint8)

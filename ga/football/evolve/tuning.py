@@ -13,13 +13,12 @@ import numpy as np
 from deap import cma
 
 from evoleven.agent.beliefs.tactics import GENES
-from evoleven.agent.team.team import Tactics, Team
-from evoleven.ga.football.evolve import league
+from evoleven.agent.team.team import Team
 from evoleven.ga.football.evolve.evolution import Evolution
-from evoleven.ga.football.evolve.genome import Genome
+from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.members import Member, estimate_scores
-from evoleven.ga.football.evolve.scorer import Pairing, Scorer
+from evoleven.ga.football.evolve.scorer import Scorer
 from evoleven.ga.football.evolve.settings import LEAGUE_GENERATIONS_PER_OPPONENT, EvolveSettings
 from evoleven.ga.runs import Row
 from evoleven.ga.toolbox import seeded
@@ -30,12 +29,15 @@ _RANGES = np.array([gene.high for gene in GENES.values()]) - _LOWS
 _SEARCH_STATE = ("centroid", "sigma", "pc", "ps", "C", "B", "BD", "diagD", "update_count")
 
 
-class TacticsGenome(Genome):
+class TacticsGenome(TableGenome):
     """The teams that differ from `template` in their tactics alone. A gene runs from 0 to 1."""
 
     def team(self, genes: Sequence[float], name: str = "evolved") -> Team:
-        values = np.round(_LOWS + _RANGES * np.clip(genes, 0, 1), 4).tolist()
-        tactics = Tactics(**dict(zip(GENES, values, strict=True)))
+        """A search that was stored with fewer genes leaves the later ones as they are."""
+        values = _LOWS[: len(genes)] + _RANGES[: len(genes)] * np.clip(genes, 0, 1)
+        tactics = dict(self.template.tactics) | dict(
+            zip(GENES, values.round(4).tolist(), strict=False)
+        )
         return replace(self.template, name=name, tactics=tactics)
 
 
@@ -49,7 +51,7 @@ class Tuning(Evolution):
         settings, scorer = self.settings, self.scorer
         with seeded(settings.seed, "sample", generation):
             samples, centre = self._sample(), self._new(self.search.centroid.tolist())
-            pairings = self._pair_samples([*samples, *[centre] * max(1, settings.rescored)])
+            pairings = self._pair([*samples, *[centre] * max(1, settings.rescored)])
         games = self._train(pairings, generation)
         samples = [member for member in samples if member.games]
         if not samples:
@@ -72,10 +74,6 @@ class Tuning(Evolution):
         samples = np.clip(search.centroid + search.sigma * steps, 0, 1)
         return [self._new(genes) for genes in samples.tolist()]
 
-    def _pair_samples(self, members: Sequence[Member]) -> list[Pairing]:
-        drawn = league.draw_opponents(self.form, len(members))
-        return [Pairing(*pair, self.settings.games) for pair in zip(members, drawn, strict=True)]
-
     def _grow_league(self, generation: int) -> None:
         pool, is_due = self.scorer.pool, generation % LEAGUE_GENERATIONS_PER_OPPONENT == 0
         if generation and is_due and len(pool) < (self.settings.league or 0):
@@ -92,5 +90,6 @@ class Tuning(Evolution):
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
+        self.search = cma.Strategy(state["search"]["centroid"], 1, lambda_=self.settings.offspring)
         for name, value in state["search"].items():
             setattr(self.search, name, np.array(value) if isinstance(value, list) else value)

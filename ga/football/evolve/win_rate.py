@@ -6,7 +6,7 @@ across the target, and the final race finds the nearest rung.
 """
 
 from evoleven.ga.football.evolve.members import Member
-from evoleven.ga.football.evolve.scorer import Pairing, Scorer
+from evoleven.ga.football.evolve.scorer import Scorer, pair
 
 LADDER = 16  # generations
 PASSES = 2  # one could be luck
@@ -17,7 +17,7 @@ MAX_GAMES = 96
 def is_past(scorer: Scorer, member: Member, target: float, direction: int, generation: int) -> bool:
     """Whether the member's win rate stays beyond the target through every batch of a trial."""
     pool = len(scorer.pool)
-    pairings = [Pairing(member, opponent, -(-BATCH // pool)) for opponent in range(pool)]
+    pairings = [pair(member, opponent, -(-BATCH // pool)) for opponent in range(pool)]
     won: list[bool] = []
     for _ in range(MAX_GAMES // BATCH):
         won += [

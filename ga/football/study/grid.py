@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from itertools import product
 from math import prod
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -44,6 +44,7 @@ class StudySettings(RunSettings):
     runs: int = Field(default=10, ge=1)
     seed: int = Field(default=1, ge=0)
     shared: dict[str, Any]
+    defaults: Literal[1, 2] = 2  # which version's hold for the settings that are not named
     grid: dict[str, list[Any]]
 
     @model_validator(mode="after")
@@ -90,6 +91,8 @@ def study_settings(
         own["grid"] = {name: levels for name, levels in PAPER_GRID.items() if name not in given}
         given = {"preset": "paper", **given}
     source = source_of(flags, file)
+    if recorded:
+        recorded = {"defaults": 1, **recorded}
     study = validated(StudySettings, merged(recorded, {**own, "shared": given}), source)
     for name in study.grid.keys() & study.shared.keys():
         raise EvolevenError(f"{source}: {name} is in the grid, so it cannot also have one value")
@@ -105,13 +108,26 @@ def plan(study: StudySettings, source: str = "settings") -> list[list[Trial]]:
         identity = repr([repeat, *(pair for pair in cell.items() if pair[0] != "generations")])
         seed = {"seed": derive_seed(study.seed, identity) % 2**31}
         values = merged({"test_games": TEST_GAMES, **study.shared}, cell | seed)
+        if study.defaults == 1:
+            values = _defaults_of_version_1(values) | values
         settings = validated(EvolveSettings, values, source)
+        if study.defaults > 1:
+            settings.refuse_unused()
         trial = Trial(f"cell-{number:03}-run-{repeat + 1:02}", levels, repeat, settings)
         chains.setdefault(identity, []).append(trial)
     met = {trial.settings.opponents for chain in chains.values() for trial in chain}
     if len(met) > 1 and "opponents" not in study.grid:
         raise EvolevenError(f"{source}: the cells have different default opponents; name opponents")
     return [sorted(chain, key=lambda it: it.settings.generations) for chain in chains.values()]
+
+
+def _defaults_of_version_1(values: Mapping[str, Any]) -> dict[str, Any]:
+    """A stored study goes on with the budget, opponents and length that it began with."""
+    skilled = values.get("expert") or values.get("genes") == "tactics"
+    win_rate = float(str(values.get("win_rate") or 0).strip(" %"))
+    defaults = {"expert": win_rate > 65, "opponents": ["expert" if skilled else "scripted"]}
+    has_own_length = win_rate or values.get("league") or values.get("preset") == "paper"
+    return defaults if has_own_length else defaults | {"generations": 64}
 
 
 def study_inputs(path: Path, chains: list[list[Trial]], resume: bool) -> CellInputs:

@@ -11,7 +11,7 @@ from evoleven import load_team
 from evoleven.agent.mind.table import FEATURES, Action, situations
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, SideStats, fixtures
 from evoleven.ga.football.evolve.fitness import goals_fitness, paper_fitness
-from evoleven.ga.football.evolve.genome import Genome, diversity, genes_of
+from evoleven.ga.football.evolve.genome import TableGenome, diversity, genes_of
 from evoleven.ga.football.evolve.members import Member, ScoredGame, estimate_scores
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.football.evolve.surrogate import Surrogate
@@ -20,7 +20,7 @@ from evoleven.ga.football.tournament import ratings
 from evoleven.ga.toolbox import seeded
 
 SCRIPTED = load_team("scripted")
-GENOME = Genome(SCRIPTED)
+GENOME = TableGenome(SCRIPTED)
 
 
 def game(scored, received):
@@ -68,7 +68,7 @@ def test_rules_start_from_the_cells_in_use():
 
 def test_genes_and_role_tables_convert_both_ways():
     team = replace(SCRIPTED, tables=((0,) * 144, (1,) * 144, *SCRIPTED.tables))
-    assert Genome(team).team(genes_of(team), team.name) == team
+    assert TableGenome(team).team(genes_of(team), team.name) == team
 
 
 def test_diversity_is_the_mean_distance_between_members():

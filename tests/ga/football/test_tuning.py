@@ -28,9 +28,10 @@ def test_the_centre_joins_a_league(evolve):
     assert evoleven.load_team(run.path / "league" / "league-2.json").tactics
 
 
-def test_a_table_evolves_with_the_experts_skills(evolve):
-    team = evoleven.load_team(evolve(expert=True).path)
-    assert team.cells == 144 and team.tactics == evoleven.load_team("expert").tactics
+def test_by_default_a_table_evolves_at_full_strength(evolve):
+    team, champion = evoleven.load_team(evolve(generations=0).path), evoleven.load_team("champion")
+    assert (team.cells, len(team.actions)) == (144, 9)
+    assert (team.tactics, team.formation) == (champion.tactics, champion.formation)
 
 
 def test_a_table_evolves_on_from_tuned_tactics(evolve):
@@ -40,17 +41,36 @@ def test_a_table_evolves_on_from_tuned_tactics(evolve):
 
 
 @pytest.mark.parametrize(
-    ("options", "is_expert"),
+    ("options", "is_expert", "opponents"),
     [
-        ({"win_rate": 50}, False),
-        ({"win_rate": "75%"}, True),
-        ({"win_rate": 75, "expert": False}, False),
+        ({"expert": False}, False, ["scripted"]),
+        ({"preset": "paper"}, False, ["scripted"]),
+        ({"win_rate": "75%"}, True, ["scripted"]),
+        ({"start": "swarm"}, False, ["scripted"]),
+        ({"start": "swarm", "expert": True}, True, ["scripted", "expert"]),
+        ({"start": "champion"}, True, ["scripted", "expert"]),
+        ({"start": "champion", "expert": False}, False, ["scripted"]),
     ],
 )
-def test_a_win_rate_beyond_plain_tables_gets_the_experts_skills(evolve, options, is_expert):
-    run = evolve(**options)
+def test_the_budget_is_the_one_asked_for(evolve, options, is_expert, opponents):
+    run = evolve(generations=0, half_time=2, **options)
     assert bool(evoleven.load_team(run.path).tactics) == is_expert
-    assert [record["opponent"] for record in run.result["records"]] == ["scripted"]
+    assert [record["opponent"] for record in run.result["records"]] == opponents
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"genes": "tactics", "crossover": "one_point"}, "crossover has no effect"),
+        ({"genes": "tactics", "expert": False}, "cannot be plain"),
+        ({"spread": 0.3}, "spread has no effect"),
+        ({"surrogate": False, "guided": 0.9}, "guided has no effect"),
+        ({"win_rate": 50, "race_share": 1}, "race_share has no effect"),
+    ],
+)
+def test_no_setting_is_silently_ignored(evolve, options, words):
+    with pytest.raises(EvolevenError, match=words):
+        evolve(**options)
 
 
 def test_tactics_take_no_win_rate(evolve):
