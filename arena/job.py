@@ -15,6 +15,7 @@ from evoleven.base.paths import unused_path
 from evoleven.base.seeds import derive_seed
 
 MAX_HALF_TIME = 3600
+SUDDEN_DEATH_ROUNDS = 20
 NO_VISITS = np.zeros((0, 0), np.int64)
 
 ServerName = Literal["embedded", "rcssserver"]
@@ -34,12 +35,24 @@ Contestant = Team | OutsideTeam
 class Rules:
     server: ServerName = "embedded"
     half_time: int = 300  # seconds of ten cycles each
+    knockout: bool = False  # a draw goes to extra time, and then to penalties
 
     def __post_init__(self) -> None:
         if self.server not in get_args(ServerName):
             raise EvolevenError(f"the server must be embedded or rcssserver, not {self.server!r}")
         if not 1 <= self.half_time <= MAX_HALF_TIME:
             raise EvolevenError(f"a half lasts 1 to {MAX_HALF_TIME} seconds, not {self.half_time}")
+
+    @property
+    def parameters(self) -> dict[str, int]:
+        """Under the server's names. Extra time is a third of normal time, as in RoboCup."""
+        return {
+            "half_time": self.half_time,
+            "nr_extra_halfs": 2 if self.knockout else 0,
+            "extra_half_time": max(1, self.half_time // 3),
+            "penalty_shoot_outs": int(self.knockout),
+            "pen_max_extra_kicks": SUDDEN_DEATH_ROUNDS,
+        }
 
 
 class Fixture(NamedTuple):
@@ -79,9 +92,12 @@ class MatchJob:
     log_folder: Path | None = None
 
     @property
+    def has_outside_team(self) -> bool:
+        return isinstance(self.team, OutsideTeam) or isinstance(self.opponent, OutsideTeam)
+
+    @property
     def over_udp(self) -> bool:
-        outside = isinstance(self.team, OutsideTeam) or isinstance(self.opponent, OutsideTeam)
-        return outside or self.rules.server != "embedded"
+        return self.has_outside_team or self.rules.server != "embedded"
 
     def log_path(self, fixture: Fixture) -> Path | None:
         """A name that no file has yet, if logs are kept."""
@@ -114,6 +130,16 @@ class MatchResult:
     # What our own teams counted over UDP
     missed_cycles: int = 0
     server_errors: int = 0
+    shoot_out: tuple[int, int] | None = None  # the penalties scored by the team, and against it
+    real_time: bool = False  # because a team could not play in synch mode
+
+    @property
+    def verdict(self) -> int:
+        """1 if the team won, -1 if it lost, 0 for a draw. A level shoot-out is settled by lot."""
+        if self.shoot_out is None:
+            return int(np.sign(self.team.goals - self.opponent.goals))
+        lot = 1 if derive_seed(self.fixture.seed, "lot") % 2 == self.fixture.left else -1
+        return int(np.sign(self.shoot_out[0] - self.shoot_out[1])) or lot
 
 
 @dataclass(frozen=True)
@@ -122,6 +148,7 @@ class VoidMatch:
 
     fixture: Fixture
     reason: str
+    refused: bool = False  # the server turned a team away, so another try is of no use
 
 
 Outcome = MatchResult | VoidMatch

@@ -44,6 +44,6 @@ def _play(job: MatchJob, fixture: Fixture) -> Outcome:
 
     for _ in range(ATTEMPTS):
         outcome: Outcome = play_on_server(job, fixture)
-        if isinstance(outcome, MatchResult):
+        if isinstance(outcome, MatchResult) or outcome.refused:
             break
     return outcome

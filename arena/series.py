@@ -29,15 +29,17 @@ class WinRecord:
 
     @classmethod
     def of(cls, results: Iterable[MatchResult]) -> Self:
-        scores = [(result.team.goals, result.opponent.goals) for result in results]
+        """A shoot-out decides who won, and adds no goals."""
+        played = [((each.team.goals, each.opponent.goals), each.verdict) for each in results]
+        scores, verdicts = zip(*played, strict=True)
         margins = [ours - theirs for ours, theirs in scores]
-        wins, games = sum(margin > 0 for margin in margins), len(scores)
+        wins, games = verdicts.count(1), len(scores)
         band = mean_band(margins, step=1) if games > 1 else None
         return cls(
             games=games,
             wins=wins,
-            draws=margins.count(0),
-            losses=sum(margin < 0 for margin in margins),
+            draws=verdicts.count(0),
+            losses=verdicts.count(-1),
             goals_for=sum(ours for ours, _ in scores),
             goals_against=sum(theirs for _, theirs in scores),
             win_rate=wins / games,
@@ -90,6 +92,9 @@ class Series:
                 "side": "left" if result.fixture.left else "right",
                 "team": result.team._asdict(),
                 "opponent": result.opponent._asdict(),
+                "shoot_out": result.shoot_out,
+                "verdict": result.verdict,
+                "real_time": result.real_time,
                 "missed_cycles": result.missed_cycles,
                 "server_errors": result.server_errors,
                 "log": result.log and str(result.log),
@@ -102,10 +107,24 @@ class Series:
             "results": games,
         }
 
+    def _shoot_outs(self) -> list[str]:
+        scores = [result.shoot_out for result in self.results if result.shoot_out]
+        if not scores:
+            return []
+        won = sum(result.verdict > 0 for result in self.results if result.shoot_out)
+        scored, conceded = map(sum, zip(*scores, strict=True))
+        level = sum(ours == theirs for ours, theirs in scores)
+        by_lot = f"; {level} ended level, and went by lot" if level else ""
+        return [
+            f"of those, shoot-outs won {won}, lost {len(scores) - won}; "
+            f"penalties {scored}-{conceded}{by_lot}"
+        ]
+
     def __str__(self) -> str:
         ours = SideStats(*np.mean([result.team for result in self.results], axis=0))
         lines = [
             str(self.record),
+            *self._shoot_outs(),
             f"the ball was {ours.ball_distance:.1f} m from its players, in the rival half "
             f"{ours.in_rival_half:.0f}% of the time, in its area {ours.in_rival_area:.0f}%",
             *(f"void, and not scored: {each.reason}" for each in self.void),

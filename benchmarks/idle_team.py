@@ -10,6 +10,9 @@ parser.add_argument("host")
 parser.add_argument("port", type=int)
 parser.add_argument("--name", default="Idle")
 parser.add_argument("--players", type=int, default=11)
+parser.add_argument("--version", default="19")
+parser.add_argument("--no-done", action="store_true", help="never answer (think)")
+parser.add_argument("--quiet", action="store_true", help="keep a refusal to itself")
 parser.add_argument("--fault", choices=["bye", "vanish", "hang", "mute", "crash"])
 parser.add_argument("--at", type=int, default=5, help="the cycle of the fault")
 options = parser.parse_args()
@@ -18,16 +21,17 @@ selector = selectors.DefaultSelector()
 for number in range(1, options.players + 1):
     link = socket.socket(type=socket.SOCK_DGRAM)
     link.bind((options.host, 0))
-    link.sendto(f"(init {options.name} (version 19))\0".encode(), (options.host, options.port))
+    greeting = f"(init {options.name} (version {options.version}))\0"
+    link.sendto(greeting.encode(), (options.host, options.port))
     selector.register(link, selectors.EVENT_READ, (link, number))
 
 while ready := selector.select(timeout=60):
     for key, _ in ready:
         link, number = key.data
         message, server = link.recvfrom(8192)
-        if message.startswith(b"(error"):
+        if message.startswith(b"(error") and not options.quiet:
             raise SystemExit(message[:-1].decode())
-        if message.startswith(b"(think"):
+        if message.startswith(b"(think") and not options.no_done:
             link.sendto(b"(done)\0", server)
         elif options.fault and number == 7 and message.startswith(b"(sense_body %d " % options.at):
             if options.fault == "crash":

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import sys
+from functools import cache
 from pathlib import Path
 
 from evoleven.agent.client import prepare, run
@@ -13,19 +15,21 @@ from evoleven.arena.job import (
     MatchJob,
     MatchResult,
     Outcome,
-    OutsideTeam,
+    Rules,
     VoidMatch,
 )
+from evoleven.arena.launch.pace import NeedsRealTime
 from evoleven.arena.launch.servers import (
     LOG,
     LOG_COMMANDS,
+    REAL_TIME,
     ServerCommand,
     find_rcssserver,
     rcssserver_command,
     serve_command,
 )
 from evoleven.arena.launch.supervisor import SIDES, Supervisor
-from evoleven.arena.launch.venue import Venue, Void, open_venue
+from evoleven.arena.launch.venue import Refused, Venue, Void, open_venue
 from evoleven.arena.logs.reader import read_log
 from evoleven.arena.logs.stats import LogStats, log_stats
 from evoleven.base.errors import EvolevenError
@@ -47,31 +51,48 @@ def play_on_server(job: MatchJob, fixture: Fixture) -> Outcome:
         job.log_folder.mkdir(parents=True, exist_ok=True)
     # rcssserver listens on every interface, and anyone who reaches it can join or move players.
     private = job.rules.server == "rcssserver" and os.environ.get("EVOLEVEN_NETWORK") != "shared"
-    with open_venue(private) as venue:
+    try:
         try:
-            return _play(job, fixture, venue)
-        except Void as void:
-            return VoidMatch(fixture, str(void))
+            with open_venue(private) as venue:
+                return _play(job, fixture, venue, real_time=False)
+        except NeedsRealTime:
+            _announce_real_time(job.rules)
+        with open_venue(private) as venue:
+            return _play(job, fixture, venue, real_time=True)
+    except Void as void:
+        return VoidMatch(fixture, str(void), refused=isinstance(void, Refused))
 
 
-def _server(job: MatchJob, fixture: Fixture, port: int) -> ServerCommand:
-    if job.rules.server == "embedded":
-        return serve_command(port, job.rules, fixture.seed)
-    outside = any(isinstance(team, OutsideTeam) for team in (job.team, job.opponent))
-    return rcssserver_command(
-        port, job.rules, fixture.seed, outside, **LOG_COMMANDS if outside else {}
+@cache
+def _announce_real_time(rules: Rules) -> None:
+    """Once a process."""
+    minutes, seconds = divmod(2 * rules.half_time, 60)
+    print(
+        "A team does not answer (think) with (done), so its games are played in real time: "
+        f"at least {minutes}:{seconds:02} minutes each.",
+        file=sys.stderr,
     )
 
 
-def _play(job: MatchJob, fixture: Fixture, venue: Venue) -> MatchResult:
+def _server(job: MatchJob, fixture: Fixture, port: int, real_time: bool) -> ServerCommand:
+    pace = REAL_TIME if real_time else {}
+    if job.rules.server == "embedded":
+        return serve_command(port, job.rules, fixture.seed, **pace)
+    logs = LOG_COMMANDS if job.has_outside_team and not real_time else {}
+    return rcssserver_command(port, job.rules, fixture.seed, job.has_outside_team, **logs, **pace)
+
+
+def _play(job: MatchJob, fixture: Fixture, venue: Venue, real_time: bool) -> MatchResult:
     order = 1 if fixture.left else -1
     left, right = (job.team, job.opponent)[::order]
     last_cycle = 2 * job.rules.half_time * CYCLES_PER_SECOND
     supervisor = Supervisor(venue, left, right, last_cycle)
-    reports = run(supervisor.run(_server(job, fixture, venue.port)))
+    server = _server(job, fixture, venue.port, real_time)
+    reports = run(supervisor.run(server, watch_pace=job.has_outside_team and not real_time))
     log = venue.folder / LOG
     stats = _whole_game(log)
     team, opponent = (stats.left.side_stats, stats.right.side_stats)[::order]
+    ours, theirs = (stats.left.shoot_out_goals, stats.right.shoot_out_goals)[::order]
     report = reports.get(SIDES[::order][0])
     return MatchResult(
         fixture,
@@ -81,6 +102,8 @@ def _play(job: MatchJob, fixture: Fixture, venue: Venue) -> MatchResult:
         missed_cycles=max(supervisor.missed_cycles, sum(r.missed_cycles for r in reports.values())),
         server_errors=sum(r.server_errors for r in reports.values()),
         log=Path(shutil.move(log, kept)) if (kept := job.log_path(fixture)) else None,
+        shoot_out=None if ours is None or theirs is None else (ours, theirs),
+        real_time=real_time,
     )
 
 

@@ -12,10 +12,11 @@ from evoleven.base.errors import EvolevenError
 LOG = "game.rcg"
 COMMAND_LOG = "game.rcl"
 
-# Cycles from the last player's arrival to the kick-off, of 50 ms each. Outside teams get
-# rcssserver's default, in which their coaches connect and choose player types.
+# Cycles from the last player's arrival to the kick-off, of 50 ms each in synch mode. Outside teams
+# get five seconds, in which their coaches connect and choose player types.
 _KICK_OFF_WAIT = 8
 _KICK_OFF_WAIT_FOR_COACHES = 100
+REAL_TIME = {"synch_mode": "false", "kick_off_wait": 50}
 _FOREVER = 10**9
 # rcssserver polls for `(done)`, by default so often that polling is much of its work.
 _POLL_MICROSECONDS = 300
@@ -52,9 +53,7 @@ def _options(port: int, rules: Rules, **more: object) -> list[str]:
         "auto_mode": "true",
         "connect_wait": _FOREVER,
         "game_over_wait": 2,
-        "half_time": rules.half_time,
-        "nr_extra_halfs": 0,
-        "penalty_shoot_outs": "false",
+        **rules.parameters,
         "text_logging": "false",
         "game_log_dir": ".",
         "game_log_fixed": "true",
@@ -68,22 +67,20 @@ def rcssserver_command(
     port: int, rules: Rules, seed: int, outside_team: bool, **more: object
 ) -> ServerCommand:
     """The seed fixes only the player types: rcssserver's noise cannot be seeded."""
-    options = _options(
-        port,
-        rules,
-        kick_off_wait=_KICK_OFF_WAIT_FOR_COACHES if outside_team else _KICK_OFF_WAIT,
-        synch_micro_sleep=_POLL_MICROSECONDS,
-        landmark_file="none",  # rather than the one in the user's home
-        **more,
-    )
+    own = {
+        "kick_off_wait": _KICK_OFF_WAIT_FOR_COACHES if outside_team else _KICK_OFF_WAIT,
+        "synch_micro_sleep": _POLL_MICROSECONDS,
+        "landmark_file": "none",  # rather than the one in the user's home
+        "verbose": int(outside_team),  # which is how it reports a refusal
+    }
+    options = _options(port, rules, **own | more)
     arguments = [find_rcssserver(), *options, f"player::random_seed={seed % 2**31}"]
     return ServerCommand(arguments, {"RCSS_CONF_DIR": "."})
 
 
 def serve_command(port: int, rules: Rules, seed: int, **more: object) -> ServerCommand:
-    options = _options(
-        port, rules, kick_off_wait=_KICK_OFF_WAIT_FOR_COACHES, random_seed=seed, **more
-    )
+    own = {"kick_off_wait": _KICK_OFF_WAIT_FOR_COACHES, "random_seed": seed}
+    options = _options(port, rules, **own | more)
     packages = str(Path(evoleven.__file__).parents[1])
     return ServerCommand(
         [sys.executable, "-P", "-m", "evoleven.arena.serve", *options], {"PYTHONPATH": packages}

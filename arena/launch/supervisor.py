@@ -17,8 +17,9 @@ from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.team.team import Team
 from evoleven.arena.job import Contestant, OutsideTeam
 from evoleven.arena.launch.keeper import HOST
+from evoleven.arena.launch.pace import NeedsRealTime, PaceWatch
 from evoleven.arena.launch.servers import COMMAND_LOG, LOG, ServerCommand
-from evoleven.arena.launch.venue import SERVER, SOCKETS_A_TEAM, Ended, Venue, Void, tail
+from evoleven.arena.launch.venue import SERVER, SOCKETS_A_TEAM, Ended, Refused, Venue, Void, tail
 from evoleven.arena.logs.game_log import State
 from evoleven.base.errors import EvolevenError
 from evoleven.base.outputs import printable
@@ -39,11 +40,27 @@ _COMMANDS_READ = 2**17  # bytes, which hold many more cycles than that
 _JOINED = re.compile(r"A new \(v\d+\) player \((\S+) \d+\) connected")
 _MISSED = re.compile(r"Someone missed a cycle at (\d+)")
 _NO_ANSWER = re.compile(r"No \(done\) from \((\S+) (\d+)\)")  # only our own server says so
+# A server's refusal, as our own server or the team prints it, and as rcssserver hints at it.
+_REFUSAL = re.compile(r"\(error (\w+)\)")
+_OF_A_GREETING = ("no_more_", "illegal_teamname", "illegal_command", "unsupported_client")
+_FULL = "no_more_player_or_goalie_or_illegal_client_version"
+_WARNINGS = {
+    "Warning:Too many teams": "no_more_team",
+    "Warning:Too many goalies": f"{_FULL} (a second goalie)",
+    "Warning:Too many players": _FULL,
+    "No SerializerPlayer": f"{_FULL} (its protocol version)",
+}
 _DONE = re.compile(r"^(\d+),\d+\tRecv (\S+)_(\d+): .*\(done\)", re.MULTILINE)
 _SHOW = re.compile(r"^\(show (\d+) .*\n", re.MULTILINE)
 # Bit 0 of a state says that the player is present, and 0x80000 that they were sent off.
 _STATE = re.compile(r"\(\(([lr]) (\d+)\) \d+ (\w+)")
 _ACCOUNTED_FOR = 0x80001
+
+
+def _refusal_in(text: str) -> str:
+    said = (reason for warning, reason in _WARNINGS.items() if warning in text)
+    refusals = (reason for reason in _REFUSAL.findall(text) if reason.startswith(_OF_A_GREETING))
+    return next(refusals, "") or next(said, "")
 
 
 class Supervisor:
@@ -55,18 +72,24 @@ class Supervisor:
         self._ours: dict[str, asyncio.Task[TeamReport]] = {}
         self._joined: Counter[str] = Counter()  # by name, the left team first
         self._ended: dict[str, int] = {}
-        self._server_said = ""
+        self._server_said = self._refusal = ""
+        self._pace: PaceWatch | None = None
         self._misses_in_a_row: list[int] = []
         self._said_silent: dict[tuple[str, int], int] = {}  # by team and number, at which miss
         self._changed = asyncio.Event()
 
-    async def run(self, server: ServerCommand) -> dict[str, TeamReport]:
-        """Play the match, and return our own teams' reports by side."""
+    async def run(self, server: ServerCommand, watch_pace: bool) -> dict[str, TeamReport]:
+        """Play the match, and return our own teams' reports by side.
+
+        With `watch_pace`, raises NeedsRealTime if a team cannot play in synch mode.
+        """
         self._listening = asyncio.create_task(self._listen())
         self._listening.add_done_callback(lambda _: self._changed.set())
         try:
             self.venue.start_server(*server)
             await self._wait_for_server()
+            if watch_pace:
+                self._pace = PaceWatch(self.venue.sockets[-1], self.venue.port, self._changed.set)
             # The first team to be heard gets the left side.
             for side in SIDES:
                 self._start(side)
@@ -76,6 +99,8 @@ class Supervisor:
             await self._watch_play()
             return await self._reports()
         finally:
+            if self._pace:
+                self._pace.stop()
             tasks = [self._listening, *self._ours.values()]
             for task in tasks:
                 task.cancel()
@@ -91,6 +116,8 @@ class Supervisor:
                 self._note_miss(int(missed[1]))
             elif silent := _NO_ANSWER.match(event):
                 self._said_silent[silent[1], int(silent[2])] = self.missed_cycles
+            elif refusal := _refusal_in(event):
+                self._refusal = refusal
             elif event and (not self._server_said or "rror" in event):
                 self._server_said = printable(event[:200])
             self._changed.set()
@@ -143,6 +170,8 @@ class Supervisor:
             raise self._server_fault()
         if self._listening.done() or not self.venue.is_kept():
             raise Void("the process that watches the match's programs was ended")
+        if self._pace and self._pace.is_slow:
+            raise NeedsRealTime
         if len(self._misses_in_a_row) >= _MISSES_OF_A_HANG:
             raise Void(
                 f"{self._who_is_silent()} stopped answering at cycle {self._misses_in_a_row[0]}"
@@ -203,9 +232,29 @@ class Supervisor:
                 raise self._absence(side)
 
     async def _next_player(self, side: str) -> bool:
-        before = self._players(side)
-        await self._until(lambda: self._players(side) > before or side in self._ended, JOIN_LIMIT)
-        return self._players(side) > before
+        before, deadline = self._players(side), time.monotonic() + JOIN_LIMIT
+        while not await self._until(lambda: self._players(side) > before, _CHECK_INTERVAL):
+            self._raise_refusal(side)
+            if side in self._ended or time.monotonic() > deadline:
+                return False
+        return True
+
+    def _raise_refusal(self, side: str) -> None:
+        """The server does not say whom it refused. A full team's twelfth player does no harm."""
+        other = SIDES[side == "left"]
+        may_clash = side == "right" and not self._players(side) and not self._ours
+        may_be_twelfth = self._players(other) == TEAM_SIZE and self._refusal == _FULL
+        overheard = "" if may_be_twelfth and not may_clash else self._refusal
+        if reason := overheard or self._own_account(side):
+            hint = (
+                "; two outside teams need different names" if may_clash and reason == _FULL else ""
+            )
+            raise Refused(f"the server refused the {side} team: {reason}{hint}")
+
+    def _own_account(self, side: str) -> str:
+        """What the team printed. With players on the pitch, a malformed command is no refusal."""
+        reason = _refusal_in(tail(self.venue.folder / side))
+        return "" if reason.startswith("illegal_command") and self._players(side) else reason
 
     def _absence(self, side: str) -> Void:
         reason = f"only {self._players(side)} of the {side} team's {TEAM_SIZE} players connected"
@@ -230,7 +279,7 @@ class Supervisor:
                 raise Void(
                     f"the game stood still for {limit:g} s"
                     if last_show
-                    else f"no kick-off within {limit:g} s; a team must answer (think) with (done)"
+                    else f"no kick-off within {limit:g} s"
                 )
         if self._ended[SERVER] != 0:
             raise self._server_fault()

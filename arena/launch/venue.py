@@ -32,6 +32,10 @@ class Void(Exception):
     """The match cannot be scored. The message says why."""
 
 
+class Refused(Void):
+    """The server turned a team away, and would do so again."""
+
+
 class Ended(NamedTuple):
     """A program and all that it started have ended."""
 

@@ -35,6 +35,7 @@ class Sockets:
         self._tell = tell
         self._selector = selectors.DefaultSelector()
         self._sessions: dict[Peer, Session] = {}
+        self._refusals: set[str] = set()
         self._options = stadium.options.server
         try:
             self._open_door(self._options.port, _player_or_monitor)
@@ -102,8 +103,17 @@ class Sockets:
             if datagram:
                 self._connect(admit(self._stadium, grammar.text_of(datagram)), address)
         except Refusal as refusal:
+            reply = f"(error {refusal})"
             with suppress(OSError):
-                door.sendto(f"(error {refusal})\0".encode(), address)
+                door.sendto(f"{reply}\0".encode(), address)
+            if admit is _player_or_monitor and datagram.startswith(b"(init "):
+                self._report_refusal(reply)
+
+    def _report_refusal(self, reply: str) -> None:
+        """Each reason once, so that nobody can flood the output."""
+        if reply not in self._refusals:
+            self._refusals.add(reply)
+            self._tell(f"A player was refused: {reply}")
 
     def _connect(self, session: Session, address: Address) -> None:
         try:

@@ -17,7 +17,7 @@ import pytest
 
 import evoleven
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, OutsideTeam, Rules, VoidMatch
-from evoleven.arena.launch import keeper, play_on_server, supervisor
+from evoleven.arena.launch import keeper, match, pace, play_on_server, servers, supervisor
 from evoleven.arena.launch.venue import Ended, _confining_command, open_venue
 from evoleven.base.errors import EvolevenError
 
@@ -85,6 +85,7 @@ def test_the_job_s_team_takes_the_side_of_its_fixture(tmp_path):
     result = play(evoleven.load_team("swarm"), idle("&", stray), left=False, logs=tmp_path)
     stats = evoleven.stats(result.log)
     assert (stats.left.name, stats.right.name) == ("Idle", "swarm")
+    assert not result.real_time
     assert result.team.ball_distance < result.opponent.ball_distance
 
 
@@ -185,10 +186,31 @@ def test_a_void_game_is_played_again(tmp_path):
     assert (series.record.games, series.void) == (1, [])
 
 
-@pytest.mark.rcssserver
-def test_a_team_that_the_server_refuses_voids_the_match():
-    outcome = play(idle("--name much-too-long-for-a-name"), idle(), "rcssserver")
-    assert "only 0 of the left team's 11" in outcome.reason and "(error " in outcome.reason
+@pytest.mark.parametrize("server", ["embedded", REAL])
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        ("--name much-too-long-for-a-name", "illegal_teamname_or_too_long_teamname"),
+        ("--version 20 --quiet", "no_more_player_or_goalie_or_illegal_client_version"),
+    ],
+)
+def test_a_refused_team_gets_the_server_s_reason_and_no_second_try(
+    server, options, reason, tmp_path
+):
+    refused = idle(options, f"echo try >> {shlex.quote(str(tmp_path))}/tries; ")
+    with pytest.raises(EvolevenError, match=f"the server refused the left team: {reason}"):
+        evoleven.match(f"exec:{refused.command}", "swarm", server=server)
+    assert (tmp_path / "tries").read_text() == "try\n"
+
+
+@pytest.mark.parametrize("server", ["embedded", REAL])
+def test_a_team_that_never_says_done_is_played_in_real_time(server, monkeypatch, capsys):
+    monkeypatch.setitem(servers.REAL_TIME, "kick_off_wait", 5)
+    monkeypatch.setattr(pace, "_SLOW_CYCLES_IN_A_ROW", 2)
+    match._announce_real_time.cache_clear()
+    result = play(evoleven.load_team("swarm"), idle("--version 9 --no-done"), server, half_time=1)
+    assert result.real_time and result.team.ball_distance < result.opponent.ball_distance
+    assert "played in real time: at least 0:02 minutes each" in capsys.readouterr().err
 
 
 @pytest.mark.rcssserver
