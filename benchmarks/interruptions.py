@@ -25,7 +25,7 @@ import psutil
 
 from evoleven import cli
 
-TINY = "population = 4\nhalf_time = 20\ntest_games = 4\n"
+TINY = "population = 4\nhalf_time = 10\ntest_games = 4\nexpert = false\nopponents = ['swarm']\n"
 CONFIGS = {
     "evolve.toml": TINY + "generations = 12\noffspring = 24\n",
     "study.toml": TINY + "generations = 8\nruns = 2\nrescored = 0\n[grid]\noffspring = [2, 16]\n",
@@ -33,7 +33,7 @@ CONFIGS = {
 COMMANDS = {
     "evolve": "evolve --config ../evolve.toml --no-report --out run",
     "study": "study --config ../study.toml --out run",
-    "tournament": "tournament random swarm scripted --games 100 --half-time 30",
+    "tournament": "tournament random swarm scripted --games 50 --half-time 30",
     "deadend": "deadend train --generations 60 --out run",
 }
 SIGNALS = signal.SIGKILL, signal.SIGTERM, signal.SIGINT

@@ -45,7 +45,7 @@ class Coach:
         self._peer: Address | None = None
         self._wanted: dict[int, int] = {}  # types by number
         self._granted: set[int] = set()
-        self._refusal = b""
+        self._refused = False
         self._gone = False
         self._heard = asyncio.Event()
         self._listening = asyncio.create_task(self._listen())
@@ -70,7 +70,7 @@ class Coach:
         # Behind a forwarded port, the coaches' port that the server names may be another's.
         if setup.port("port") == port:
             init = coach_init_text(setup.name)
-            await self._repeat(lambda: [] if self._peer or self._refusal else [init], door)
+            await self._repeat(lambda: [] if self._peer or self._refused else [init], door)
         if self._peer:
             await self._repeat(self._unmet, self._peer)
 
@@ -105,7 +105,7 @@ class Coach:
     def _hear(self, datagram: bytes, sender: Address) -> None:
         """A server with several addresses may answer from another than the one that we asked."""
         if sender[1] == self._setup.port("olcoach_port"):
-            self._refusal = datagram
+            self._refused = True
         elif self._peer is None and datagram.startswith(_FROM_OUR_PORT):
             self._peer = sender
         elif sender == self._peer and (granted := _GRANTED.match(datagram)):

@@ -22,6 +22,8 @@ from evoleven.ga.runs import Run, load_run
 
 SIGNIFICANCE = 0.05
 FEW_GENERATIONS = 20
+# Champions that differ in one of these were tested differently, so their scores do not compare.
+PART_OF_THE_TEST = {"opponents", "league", "server", "half_time"}
 RUN_COLUMNS = ("score", "win_rate", "training_fitness", "fresh_fitness", "matches")
 
 Summary = dict[str, Any]
@@ -55,8 +57,8 @@ def _effects(study: StudySettings, scores: Any) -> list[Summary]:
     effects = [
         {
             "setting": name,
-            "matters": effect.p < SIGNIFICANCE,
-            "p": effect.p,
+            "matters": None if name in PART_OF_THE_TEST else effect.p < SIGNIFICANCE,
+            "p": None if name in PART_OF_THE_TEST else effect.p,
             "variance_share": effect.share,
             "levels": [
                 {"value": value, "mean": mean, "interval": None if np.isnan(low) else [low, high]}
@@ -82,7 +84,8 @@ def _claims(groups: Sequence[Group]) -> list[Summary]:
     lead, early_lead = first[0] - first[1], early[0] - early[1]
 
     def claim(words: str, measure: str, values: Any, sign: int) -> Summary:
-        held = bool(mean_band(sign * np.array(values)).low > 0)
+        band = mean_band(sign * np.array(values))
+        held = True if band.low > 0 else False if band.high < 0 else None
         return {"claim": words, "held": held, "evidence": f"{measure}: {interval_text(values)}"}
 
     few = min(FEW_GENERATIONS, len(runs[0].logbook) - 1)
@@ -139,14 +142,16 @@ def effects_table(summary: Summary) -> list[list[str]]:
         best = describe_value(max(effect["levels"], key=lambda level: level["mean"])["value"])
         verdict = "yes" if effect["matters"] else "not shown"
         share = f"{effect['variance_share']:.0%}"
-        rows.append([effect["setting"], verdict, share, p_text(effect["p"]), best])
+        if effect["p"] is None:
+            rows.append([effect["setting"], "changes the test itself", share, "", ""])
+        else:
+            rows.append([effect["setting"], verdict, share, p_text(effect["p"]), best])
     return rows
 
 
 def claims_table(summary: Summary) -> list[list[str]]:
-    rows = [
-        [it["claim"], "yes" if it["held"] else "no", it["evidence"]] for it in summary["claims"]
-    ]
+    verdicts = {True: "yes", False: "no", None: "inconclusive"}
+    rows = [[it["claim"], verdicts[it["held"]], it["evidence"]] for it in summary["claims"]]
     return [["The paper's claim", "Held", "Evidence (95% interval)"], *rows] if rows else []
 
 

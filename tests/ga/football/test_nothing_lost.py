@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shlex
 import shutil
 import signal
@@ -16,6 +17,7 @@ import evoleven
 from evoleven import EvolevenError
 from evoleven.ga.football.evolve.request import evolve_settings
 from evoleven.ga.football.evolve.settings import EvolveSettings
+from evoleven.ga.football.study.summary import study_as_text
 from evoleven.ga.report import page
 
 STORED = Path(__file__).parent / "stored_run"
@@ -132,6 +134,13 @@ def test_sorting_the_keys_of_run_json_moves_no_cell_of_a_study(tmp_path, report_
     manifest = json.loads((folder / "run.json").read_text())
     (folder / "run.json").write_text(json.dumps(manifest, sort_keys=True))
     assert evoleven.study(folder, resume=True, workers=1) == summary
+
+
+def test_a_study_claims_nothing_that_its_runs_cannot_show(tmp_path, report_text):
+    grid = {"opponents": [["swarm"], ["random"]]}
+    summary = evoleven.study(tmp_path, grid=grid, runs=1, workers=1, **QUICK)
+    assert [(effect["p"], effect["matters"]) for effect in summary["effects"]] == [(None, None)]
+    assert re.search(r"Goals scored rise +inconclusive", study_as_text(summary))
 
 
 def test_a_report_compares_only_groups_that_met_the_same_team(evolve, tmp_path, report_text):
