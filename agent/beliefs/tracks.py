@@ -257,7 +257,7 @@ def advance_tracks(world: World) -> None:
 @inlined
 def sum_up_tracks(world: World) -> None:
     tracks, ball = world.tracks, world.ball
-    if tracks.age[RIVAL_GOALIE] > GOALIE_MISSING_AFTER:
+    if tracks.age[RIVAL_GOALIE] > GOALIE_MISSING_AFTER and world.faces_goalie:
         y = clamp(USUAL_GOALIE_SHIFT * ball.pos.imag, -USUAL_GOALIE_RANGE, USUAL_GOALIE_RANGE)
         put_where(tracks, is_slot(RIVAL_GOALIE), complex(USUAL_GOALIE_X, y), GUESSED_AGE)
     mates, rivals = other_mates(world) & are_known(tracks), are_rivals() & are_known(tracks)
@@ -269,7 +269,7 @@ def sum_up_tracks(world: World) -> None:
     nearby = gaps_to(tracks, world.me.pos) < world.settings.nearby
     world.mates_ahead = count(nearby & mates) - count(nearby & rivals)
     last_back = -least(where(rivals & ~is_slot(RIVAL_GOALIE), 0.0 - lanes(tracks.x), 0.0))
-    world.offside_x = max(last_back, ball.pos.real)
+    world.offside_x = max(last_back, ball.pos.real) if world.server.use_offside else HALF_LENGTH
 
 
 @kernel

@@ -22,6 +22,8 @@ FAR = 1000.0  # metres
 LOST = 99.0  # the age of a player whose place is not known
 NO_ONE = -1
 NOT_CONSULTED = -1
+# Answers to a player who asks, besides a skill's number
+AS_ORDERED, AS_USUAL = -2, -1
 SCRATCH_SIZE = 16
 
 OPTION_NAMES = ("shot", "pass", "dribble", "hold", "clearance")
@@ -134,12 +136,14 @@ class World(Record):
     studies: bool = True  # whether to take in the players at the next sight
     asking: bool  # the cycle's thought waits for a command from outside
     goalie_holds_ball: bool
+    faces_goalie: bool = True  # so one who has not been seen is taken to be in goal
     dozing: int  # so many sights are no news
     after_turn: float  # the power to dash with, after this cycle's turn; below 0 if not known
     cell: int = NOT_CONSULTED
     action: int = NOT_CONSULTED
     number: int
     role: int
+    answer: int = AS_ORDERED
     orders: Orders
     time: int
     mode_since: int

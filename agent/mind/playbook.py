@@ -19,6 +19,7 @@ class Playbook(Record):
     with_duty: bool
     user_cells: int  # the product of the sizes of the user's features
     asks: int
+    unasking: int  # a bit for each player, by number from 1, who decides alone all the same
     feature_hook: int  # addresses
     action_hook: int
     # For each of the team's actions: an Action, a FinerAction, or after those one of the user's

@@ -14,11 +14,18 @@ not sense what would be ignored.
 
 from evoleven.agent.beliefs.memory import facing_after, track_self_and_ball
 from evoleven.agent.beliefs.tracks import advance_tracks, sum_up_tracks, take_in
-from evoleven.agent.beliefs.world import NO_ONE, NOT_CONSULTED, NOT_PLAYED, World
+from evoleven.agent.beliefs.world import (
+    AS_ORDERED,
+    AS_USUAL,
+    NO_ONE,
+    NOT_CONSULTED,
+    NOT_PLAYED,
+    World,
+)
 from evoleven.agent.mind.actions import hand_coded_command, is_hand_coded, perform
 from evoleven.agent.mind.features import built_in_cell
 from evoleven.agent.mind.hooks import feature_hook_at
-from evoleven.agent.mind.playbook import ALWAYS_ASKS, ASKS_IN_PLAY, Playbook
+from evoleven.agent.mind.playbook import ALWAYS_ASKS, NEVER_ASKS, Playbook
 from evoleven.agent.mind.race import follow_race
 from evoleven.agent.rules.command import Command, Verb, dash, wait
 from evoleven.agent.rules.modes import Mode, is_restart
@@ -98,17 +105,24 @@ def _size_up(world: World, playbook: Playbook) -> None:
 
 
 @inlined
-def _decide(world: World, playbook: Playbook) -> Command:
-    if world.me.frozen:
-        return wait()
-    if is_hand_coded(world):
-        return hand_coded_command(world)
+def _look_up(world: World, playbook: Playbook) -> int:
     world.cell = built_in_cell(world, playbook.with_ball_place, playbook.with_duty)
     if playbook.user_cells > 1:
         own_cell = feature_hook_at(playbook.feature_hook)(world)
         world.cell = world.cell * playbook.user_cells + own_cell
     world.action = int(playbook.tables[world.role * playbook.cells + world.cell])
-    return perform(world, int(playbook.skills[world.action]), playbook.action_hook)
+    return int(playbook.skills[world.action])
+
+
+@inlined
+def _decide(world: World, playbook: Playbook, skill: int) -> Command:
+    if world.me.frozen:
+        return wait()
+    if skill == AS_USUAL:
+        if is_hand_coded(world):
+            return hand_coded_command(world)
+        skill = _look_up(world, playbook)
+    return perform(world, skill, playbook.action_hook)
 
 
 @inlined
@@ -151,14 +165,16 @@ def _observe(
 @inlined
 def _asks(world: World, playbook: Playbook) -> bool:
     asks = playbook.asks
-    return asks == ALWAYS_ASKS or (asks == ASKS_IN_PLAY and not is_hand_coded(world))
+    if asks == NEVER_ASKS or playbook.unasking >> world.number - 1 & 1:
+        return False
+    return asks == ALWAYS_ASKS or not is_hand_coded(world)
 
 
 @entry_point
 def think(worlds: Array[World], percepts: Array[Percept], playbook: Playbook, players: int) -> int:
     """Fill the orders of `players`, a bit for each. Returns those who ask for a command instead.
 
-    `order` each of those one, and call this again for them alone.
+    `order` each of those one or set their `answer`, and call this again for them alone.
     """
     awake = answered = asking = 0
     for index in each_bit(players):
@@ -170,12 +186,14 @@ def think(worlds: Array[World], percepts: Array[Percept], playbook: Playbook, pl
         else:
             rest(world, percept.saw)
     _observe(worlds, percepts, playbook, awake)
-    for index in each_bit(awake):
-        world = worlds[index]
-        if _asks(world, playbook):
-            world.asking, asking = True, asking | 1 << index
-        else:
-            order(world, _decide(world, playbook))
+    for index in each_bit(answered | awake):
+        world, skill = worlds[index], AS_USUAL
+        if world.asking:
+            skill, world.answer = world.answer, AS_ORDERED
+        elif _asks(world, playbook):
+            world.asking, asking, skill = True, asking | 1 << index, AS_ORDERED
+        if skill != AS_ORDERED:
+            order(world, _decide(world, playbook, skill))
     for index in each_bit(answered | (awake & ~asking)):
         _ration_attention(worlds[index])
         look_about(worlds[index])

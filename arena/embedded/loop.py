@@ -1,4 +1,7 @@
-"""A match between two tables, with all 22 minds inside one compiled loop."""
+"""A match between two tables, with all 22 minds inside one compiled loop.
+
+A cycle is `begin_cycle` and then `end_cycle`. Between them, players who ask can be answered.
+"""
 
 from typing import Annotated, Any
 
@@ -32,6 +35,7 @@ from evoleven.base.records import Array, Record
 
 # Enough for everyone to line up and look at the ball. The server's longer wait adds nothing.
 LINE_UP_CYCLES = 12
+EVERYONE = (1 << PLAYERS) - 1
 
 
 class Match(Record):
@@ -62,7 +66,7 @@ class Snapshot(Record):
 
 
 @kernel
-def _take_the_field(match: Match) -> None:
+def take_the_field(match: Match) -> None:
     game = match.game
     set_up(game)
     for index in range(PLAYERS):
@@ -110,10 +114,12 @@ def _carry_out_shared(match: Match) -> None:
 
 
 @inlined
-def _wake(match: Match) -> tuple[int, int]:
+def _wake(match: Match, players: int) -> tuple[int, int]:
     """A bit for each player who has something to think about, and for each who sees."""
     game, awake, seeing = match.game, 0, 0
     for index in range(PLAYERS):
+        if not players >> index & 1:
+            continue
         player, world = game.players[index], match.worlds[index]
         saw, side = sees_now(player), game.mode_side * player.side
         woken = player.present & wakes(world, saw, game.mode, side, 0)
@@ -136,34 +142,48 @@ def perceive(match: Match, index: int, saw: bool) -> None:
             see_motion(game, index, match.motion, percept.others)
 
 
+@inlined
+def think_for(match: Match, sides: Any, players: int) -> int:
+    """Returns those who ask."""
+    think, asking = think_at(match.think), 0
+    for side in range(2):
+        team = players & (1 << TEAM_SIZE) - 1 << side * TEAM_SIZE
+        if team:
+            asking |= think(match.worlds[:], match.percepts[:], sides[side].playbook, team)
+    return asking
+
+
 @kernel
-def _think_for_all(match: Match, sides: Any) -> None:
-    (awake, seeing), think = _wake(match), think_at(match.think)
+def begin_cycle(match: Match, sides: Any, players: int) -> tuple[int, int]:
+    """Of `players`, a bit for each: those who have thought, and those of them who ask."""
+    if match.lining_up_for == LINE_UP_CYCLES:
+        kick_off(match.game)
+    awake, seeing = _wake(match, players)
     if match.worlds[0].budget.reads_motion or match.worlds[TEAM_SIZE].budget.reads_motion:
         note_motion(match.game, match.motion)
-    for index in each_bit(~awake & (1 << PLAYERS) - 1):
+    for index in each_bit(~awake & players):
         rest(match.worlds[index], seeing >> index & 1 == 1)
     for index in each_bit(awake):
         perceive(match, index, seeing >> index & 1 == 1)
-    for side in range(2):
-        players = awake & (1 << TEAM_SIZE) - 1 << side * TEAM_SIZE
-        think(match.worlds[:], match.percepts[:], sides[side].playbook, players)
-    start_talking(match.chatter)
-    for index in each_bit(awake):
-        note_speech(index, match.worlds[index].orders, match.chatter)
+    return awake, think_for(match, sides, awake)
 
 
 @inlined
 def _count_visits(match: Match, first: int, side: Side) -> None:
     for index in range(first, first + TEAM_SIZE):
         world = match.worlds[index]
-        if world.cell != NOT_CONSULTED and match.game.players[index].present:
+        if match.game.players[index].present and world.cell != NOT_CONSULTED:
             side.visits[world.role * side.playbook.cells + world.cell] += 1
 
 
 @inlined
-def _finish_cycle(match: Match) -> None:
+def end_cycle(match: Match, sides: Any, awake: int) -> None:
     game = match.game
+    start_talking(match.chatter)
+    for index in each_bit(awake):
+        note_speech(index, match.worlds[index].orders, match.chatter)
+    _count_visits(match, 0, sides[0])
+    _count_visits(match, TEAM_SIZE, sides[1])
     for index in range(PLAYERS):
         if game.players[index].present and _carry_out_alone(game, index, match.worlds[index]):
             match.queue[match.waiting] = index
@@ -179,6 +199,15 @@ def _finish_cycle(match: Match) -> None:
         add_frame(match.tally, game.time, game.ball.pos, game.x, game.y, game.sides)
 
 
+@kernel
+def take_snapshot(match: Match, snapshot: Snapshot) -> None:
+    snapshot.game = match.game
+    for index in range(PLAYERS):
+        snapshot.cells[index] = match.worlds[index].cell
+        snapshot.actions[index] = match.worlds[index].action
+        snapshot.plays[index] = match.worlds[index].plan.played
+
+
 @entry_point
 def play_on(matches: Any, sides: Any, snapshots: Any) -> int:
     """Play `matches[0]` to its end or, if there are `snapshots` to fill, until they are full.
@@ -187,20 +216,11 @@ def play_on(matches: Any, sides: Any, snapshots: Any) -> int:
     """
     match, cycles = matches[0], 0
     if match.game.steps == 0:
-        _take_the_field(match)
+        take_the_field(match)
     while match.game.mode != Mode.TIME_OVER and not 0 < len(snapshots) == cycles:
-        if match.lining_up_for == LINE_UP_CYCLES:
-            kick_off(match.game)
-        _think_for_all(match, sides)
-        _count_visits(match, 0, sides[0])
-        _count_visits(match, TEAM_SIZE, sides[1])
-        _finish_cycle(match)
+        awake, _ = begin_cycle(match, sides, EVERYONE)
+        end_cycle(match, sides, awake)
         if len(snapshots):
-            snapshot = snapshots[cycles]
-            snapshot.game = match.game
-            for index in range(PLAYERS):
-                snapshot.cells[index] = match.worlds[index].cell
-                snapshot.actions[index] = match.worlds[index].action
-                snapshot.plays[index] = match.worlds[index].plan.played
+            take_snapshot(match, snapshots[cycles])
         cycles += 1
     return cycles
