@@ -4,6 +4,7 @@ from evoleven.agent.team.compiled import hooks_for
 from evoleven.agent.team.team import Team
 from evoleven.arena.embedded.match import EmbeddedMatch, compile_loop
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, Outcome
+from evoleven.arena.logs.numerals import compile_numerals
 from evoleven.base.errors import EvolevenError
 
 ATTEMPTS = 3
@@ -21,6 +22,8 @@ def prepare(job: MatchJob) -> None:
         prepare_udp(job)
     else:
         compile_loop()
+    if job.log_folder:
+        compile_numerals()
 
 
 def play_job(job: MatchJob) -> list[Outcome]:

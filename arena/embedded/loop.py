@@ -17,6 +17,7 @@ from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.pitch import PLAYERS, ROLES, TEAM_SIZE
 from evoleven.agent.sense.percept import Percept
 from evoleven.agent.team.scouting import kind_of_rank
+from evoleven.arena.embedded.snapshot import take_snapshot
 from evoleven.arena.engine import actions
 from evoleven.arena.engine.chance import random_bits
 from evoleven.arena.engine.clock import kick_off
@@ -54,15 +55,6 @@ class Match(Record):
 class Side(Record):
     playbook: Playbook
     visits: Annotated[Array[np.int32], len(ROLES) * MAX_CELLS]
-
-
-class Snapshot(Record):
-    """The game after a step, and what each player's table chose before that step."""
-
-    game: GameState
-    cells: Annotated[Array[int], PLAYERS]
-    actions: Annotated[Array[int], PLAYERS]
-    plays: Annotated[Array[int], PLAYERS]  # the kind of option carried out
 
 
 @kernel
@@ -197,15 +189,6 @@ def end_cycle(match: Match, sides: Any, awake: int) -> None:
     else:
         match.lining_up_for = 0
         add_frame(match.tally, game.time, game.ball.pos, game.x, game.y, game.sides)
-
-
-@kernel
-def take_snapshot(match: Match, snapshot: Snapshot) -> None:
-    snapshot.game = match.game
-    for index in range(PLAYERS):
-        snapshot.cells[index] = match.worlds[index].cell
-        snapshot.actions[index] = match.worlds[index].action
-        snapshot.plays[index] = match.worlds[index].plan.played
 
 
 @entry_point

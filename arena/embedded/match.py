@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +14,8 @@ from evoleven.agent.rules.pitch import LEFT, RIGHT, ROLES, TEAM_SIZE
 from evoleven.agent.team.compiled import fill_playbook, new_world, think_address
 from evoleven.agent.team.formation import Formation
 from evoleven.agent.team.team import Team, TeamSettings
-from evoleven.arena.embedded.loop import Match, Side, Snapshot, play_on
+from evoleven.arena.embedded.loop import Match, Side, play_on
+from evoleven.arena.embedded.snapshot import Snapshot
 from evoleven.arena.job import Fixture, MatchResult, Rules
 from evoleven.arena.tally import side_stats
 from evoleven.base.records import copy_records, dtype_of, new_array, zeroed_array
@@ -59,23 +61,27 @@ class EmbeddedMatch:
 
     def snapshots(self) -> Iterator[Any]:
         """Play, yielding a Snapshot a step. Each is valid until the next is asked for."""
-        batch = new_array(Snapshot, SNAPSHOTS_AT_ONCE)
+        return chain.from_iterable(self._batches())
+
+    def _batches(self) -> Iterator[Any]:
+        batch = zeroed_array(Snapshot, SNAPSHOTS_AT_ONCE)
         while cycles := self.play_on(batch):
-            yield from batch[:cycles]
+            yield batch[:cycles]
 
     def play_on(self, snapshots: Any) -> int:
         return play_on(self.state, self.sides, snapshots)
 
     def _write_log(self, path: Path) -> None:
+        from evoleven.arena.embedded.messages import mind_messages
         from evoleven.arena.logs.writer import LogWriter
         from evoleven.arena.parameters import parameter_messages
 
-        snapshots = self.snapshots()
-        game = next(snapshots)["game"]
+        batches = self._batches()
+        first = next(batches)
+        game = first[0]["game"]
         with LogWriter(path, self._teams, parameter_messages(game.server, game.kinds)) as log:
-            for snapshot in snapshots:
-                log.record_choices(snapshot["cells"], snapshot["actions"])
-                log.record(snapshot["game"])
+            for batch in chain([first], batches):
+                log.record_steps(batch["game"], mind_messages(batch))
 
     def _result(self, log: Path | None) -> MatchResult:
         match, ours = self.state[0], 0 if self._fixture.left else 1

@@ -9,6 +9,7 @@ import numpy as np
 from evoleven.agent.rules.params import ServerParams
 from evoleven.agent.rules.pitch import PLAYERS
 from evoleven.arena.logs.game_log import CHOICES_MESSAGE, NO_CHOICE, TEAM_MESSAGE, GameLog, Legend
+from evoleven.arena.logs.thoughts import RECORDS, Thoughts
 from evoleven.base.errors import EvolevenError
 
 MAX_FRAMES = 100_000
@@ -36,6 +37,7 @@ class Frames:
         self._states = array("i")
         self._numbers = array("d")
         self._choices: dict[int, array[int]] = {}
+        self._thoughts = Thoughts()
 
     def add(
         self, time: int, ball: Iterable[float], states: Iterable[int], numbers: Iterable[float]
@@ -69,6 +71,8 @@ class Frames:
                 if len(choices) != 2 * PLAYERS or not self._modes:
                     raise ValueError
                 self._choices[len(self._modes) - 1] = choices
+            elif kind in RECORDS:
+                self._thoughts.add(kind, len(self._modes) - 1, content)
 
     def finish(self) -> GameLog:
         if not (frames := len(self._modes)):
@@ -109,4 +113,5 @@ class Frames:
             stamina=stamina,
             cell=choices[..., 0],
             action=choices[..., 1],
+            thoughts=self._thoughts,
         )

@@ -4,7 +4,7 @@ Places are complex numbers in the server's frame, and angles are in degrees. Pla
 team's 1 to 11 and then the right team's. While the clock is stopped, frames share a time.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import IntFlag
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel, Field
 
 from evoleven.agent.mind.table import Feature
+from evoleven.arena.logs.thoughts import Thoughts
 
 NO_CHOICE = -1
 
@@ -70,6 +71,8 @@ class GameLog:
     stamina: NDArray[np.float32]
     cell: NDArray[np.int32]  # what the player chose on seeing this frame, or NO_CHOICE
     action: NDArray[np.int32]
+
+    thoughts: Thoughts = field(default_factory=Thoughts)
 
     def flagged(self, flag: State) -> NDArray[np.bool_]:
         return self.state & int(flag) != 0

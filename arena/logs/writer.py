@@ -12,11 +12,12 @@ from typing import Any, Self
 import numpy as np
 
 from evoleven.agent.rules.modes import Mode, mode_name
-from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
+from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.rules.vision import DEGREES_PER_VIEW_WIDTH
 from evoleven.agent.team.team import Team
 from evoleven.arena.engine.state import GameState
-from evoleven.arena.logs.game_log import CHOICES_MESSAGE, TEAM_MESSAGE, Legend, State
+from evoleven.arena.logs.game_log import TEAM_MESSAGE, Legend, State
+from evoleven.arena.logs.numerals import filled
 from evoleven.base.errors import EvolevenError
 
 LONGEST_NAME = 15  # rcssserver's limit
@@ -29,6 +30,8 @@ _PLAYER = (
 _OBJECTS = "((b) %g %g %g %g)" + "".join(
     f" (({side} {n + 1}) {_PLAYER})" for side in "lr" for n in range(TEAM_SIZE)
 )
+_SHOW = f"(show %d {_OBJECTS})\n"
+_MESSAGE = b'(msg %%d %d "%%b")\n' % LOG_BOARD
 _CARDS = np.array([0, State.YELLOW_CARD, State.RED_CARD])
 
 
@@ -39,20 +42,20 @@ class LogWriter:
         self._path = path
         try:
             self._file = (
-                gzip.open(path, "xt", compresslevel=1, encoding="ascii", newline="")  # noqa: SIM115
-                if path.suffix == ".gz"
-                else path.open("x", encoding="ascii", newline="")
+                gzip.open(path, "xb", compresslevel=1) if path.suffix == ".gz" else path.open("xb")  # noqa: SIM115
             )
         except OSError as error:
             raise self._failure(error) from None
         self.names = [side if isinstance(side, str) else side.name for side in sides]
         self._mode = self._teams = ""
-        self._time: int | None = None  # of the frame that choices belong to
-        self._write("\n".join(["ULG6", *header]))
+        self._time: int | None = None  # of the frame that messages belong to
+        lines = [f"{line}\n".encode() for line in ("ULG6", *header)]
         for letter, side in zip("lr", sides, strict=True):
             if isinstance(side, Team):
                 legend = Legend(name=side.name, features=side.features, actions=side.actions)
-                self._message(0, TEAM_MESSAGE, f"{letter} {json.dumps(legend.model_dump())}")
+                text = f"({TEAM_MESSAGE} {letter} {json.dumps(legend.model_dump())})"
+                lines.append(_MESSAGE % (0, text.encode()))
+        self._write(lines)
 
     def __enter__(self) -> Self:
         return self
@@ -67,34 +70,39 @@ class LogWriter:
             raise self._failure(error) from None
 
     def record(self, game: GameState, view_angles: Any = None) -> None:
-        """Call after every step. Like rcssserver, this leaves out the waits around the halves."""
-        # As a plain array, whose fields cost a fraction of a record's attributes.
-        fields = np.asarray(game)
-        time, mode_number, side = (int(fields[key]) for key in ("time", "mode", "mode_side"))
-        if mode_number == Mode.BEFORE_KICK_OFF or self._mode == "time_over":
-            self._time = None
-            return
-        self._time = time
-        mode, teams = mode_name(mode_number, side), teams_text(self.names, fields)
-        if mode != self._mode:
-            self._write(f"(playmode {time} {mode})")
-        if teams != self._teams:
-            self._write(f"(team {time} {teams})")
-        self._mode, self._teams = mode, teams
-        self._write(f"(show {time} {objects_text(fields, view_angles)})")
+        """Call after every step."""
+        self.record_steps(np.asarray(game)[None], [()], view_angles)
 
-    def record_choices(self, cells: Sequence[int], actions: Sequence[int]) -> None:
-        """What each player chose on seeing the frame just recorded, or NO_CHOICE."""
-        if self._time is not None:
-            numbers = np.column_stack([cells, actions]).ravel().tolist()
-            self._message(self._time, CHOICES_MESSAGE, " ".join(map(str, numbers)))
+    def record_steps(
+        self, games: Any, messages: Iterable[Iterable[bytes]], view_angles: Any = None
+    ) -> None:
+        """The game after each of several steps, and messages about the frame before each.
 
-    def _message(self, time: int, kind: str, text: str) -> None:
-        self._write(f'(msg {time} {LOG_BOARD} "({kind} {text})")')
+        Like rcssserver, this leaves out the waits around the halves.
+        """
+        shows = filled(_SHOW, np.column_stack([games["time"], _objects(games, view_angles)]))
+        clocks = games[["time", "mode", "mode_side"]].tolist()
+        lines = []
+        for (time, number, side), score, show, earlier in zip(
+            clocks, _scores(games), shows, messages, strict=True
+        ):
+            if self._time is not None:
+                lines += [_MESSAGE % (self._time, message) for message in earlier]
+            if number == Mode.BEFORE_KICK_OFF or self._mode == "time_over":
+                self._time = None
+                continue
+            mode, teams = mode_name(number, side), _teams_text(*self.names, score)
+            if mode != self._mode:
+                lines.append(f"(playmode {time} {mode})\n".encode())
+            if teams != self._teams:
+                lines.append(f"(team {time} {teams})\n".encode())
+            self._time, self._mode, self._teams = time, mode, teams
+            lines.append(show)
+        self._write(lines)
 
-    def _write(self, line: str) -> None:
+    def _write(self, lines: Iterable[bytes]) -> None:
         try:
-            self._file.write(line + "\n")
+            self._file.write(b"".join(lines))
         except OSError as error:
             raise self._failure(error) from None
 
@@ -102,7 +110,6 @@ class LogWriter:
         return EvolevenError(f"cannot write {self._path}: {error.strerror}")
 
 
-@lru_cache(maxsize=16)
 def _plain_name(name: str) -> str:
     """As other tools can read it. The full name travels in a message."""
     letters = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
@@ -110,35 +117,45 @@ def _plain_name(name: str) -> str:
 
 
 def teams_text(names: Sequence[str], game: Any) -> str:
-    """Names and goals, and once a penalty has been taken, each side's scored and missed."""
-    numbers = [int(game["left_goals"]), int(game["right_goals"])]
-    sides = game["shoot_out"][["left", "right"]].item()
-    if any(taken for taken, *_ in sides):
-        numbers += [count for taken, scored, _ in sides for count in (scored, taken - scored)]
-    return " ".join([*map(_plain_name, names), *map(str, numbers)])
+    return _teams_text(*names, *_scores(game[None]))
+
+
+@lru_cache(maxsize=16)
+def _teams_text(left: str, right: str, score: tuple[int, ...]) -> str:
+    return " ".join([_plain_name(left), _plain_name(right), *map(str, score)])
+
+
+def _scores(games: Any) -> list[tuple[int, ...]]:
+    """Goals, and once a penalty has been taken, each side's scored and missed."""
+    columns = [games["left_goals"], games["right_goals"]]
+    for side in games["shoot_out"]["left"], games["shoot_out"]["right"]:
+        columns += [side["scored"], side["taken"] - side["scored"]]
+    return [tuple(row if any(row[2:]) else row[:2]) for row in np.transpose(columns).tolist()]
 
 
 def objects_text(game: Any, view_angles: Any = None) -> str:
     """The ball and players of a `show`. `view_angles` are needed for protocols before 18."""
-    players = game["players"]
+    return filled(_OBJECTS, _objects(game[None], view_angles))[0].decode()
+
+
+def _objects(games: Any, view_angles: Any) -> Any:
+    """The numbers of _OBJECTS, with a row for each game."""
+    players, ball = games["players"], games["ball"]
     if view_angles is None:
         view_angles = players["view_width"] * DEGREES_PER_VIEW_WIDTH
     place, velocity, counts = players["pos"], players["vel"], players["counts"]
     columns = [
-        players["kind_id"],
-        players["events"],  # a stand-in for the state, which has to stay a whole number
+        *(players["kind_id"], _states(players, games["steps"][:, None])),
         *(place.real, place.imag, velocity.real, velocity.imag),
-        *(players["body"], players["neck"], view_angles),
+        *(players["body"], players["neck"], np.reshape(view_angles, players.shape)),
         *(players[name] for name in ("stamina", "effort", "recovery", "stamina_reserve")),
         *(counts[name] for name in (*_COUNTS, "tackle")),
     ]
-    numbers = np.array(columns).round(4).T.ravel().tolist()
-    numbers[1 :: len(numbers) // PLAYERS] = _states(players, game["steps"]).tolist()
-    ball = np.array([game["ball"]["pos"], game["ball"]["vel"]]).view(float).round(4)
-    return _OBJECTS % (*ball.tolist(), *numbers)
+    motion = np.column_stack([ball["pos"], ball["vel"]]).view(float)
+    return np.hstack([motion, np.stack(columns, -1).reshape(len(games), -1)])
 
 
-def _states(players: Any, steps: int) -> Any:
+def _states(players: Any, steps: Any) -> Any:
     doing = (
         players["events"]
         | players["tackle_events"] * (players["tackling_until"] > steps)

@@ -5,6 +5,7 @@ import time
 from pathlib import Path
 
 from evoleven.agent.rules.modes import Mode
+from evoleven.arena.logs.numerals import compile_numerals
 from evoleven.arena.logs.writer import LogWriter
 from evoleven.arena.parameters import NEWEST_VERSION
 from evoleven.arena.serve.stadium import Stadium
@@ -20,6 +21,7 @@ class Recorder:
         self._writer: LogWriter | None = None
         self._played = False
         self.path: Path | None = None
+        compile_numerals()  # before the clock runs; monitors need them too
         if self._options.game_logging:
             self._open(user_path(self._options.game_log_dir))
 

@@ -11,8 +11,8 @@ from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
 from evoleven.agent.sense.percept import RIVAL_GOALIE, UNMARKED_ONE, Percept, Sightings
 from evoleven.agent.sense.perception import look, new_senses, set_pitch
 from evoleven.agent.team.team_file import builtin_team
-from evoleven.arena.embedded.loop import Snapshot
 from evoleven.arena.embedded.match import EmbeddedMatch
+from evoleven.arena.embedded.snapshot import Snapshot
 from evoleven.arena.engine.collisions import survey
 from evoleven.arena.job import Fixture, Rules
 from evoleven.arena.senses.percepts import looked_up_distance, sense

@@ -4,14 +4,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import evoleven
+from evoleven.agent.beliefs.world import PASS, SHOT
 from evoleven.agent.rules.modes import Mode
 from evoleven.arena.engine.squad import join, set_up
 from evoleven.arena.engine.state import GameState
 from evoleven.arena.job import MatchJob, Rules, fixtures
 from evoleven.arena.logs.game_log import NO_CHOICE, State
+from evoleven.arena.logs.numerals import filled
 from evoleven.arena.logs.reader import read_log
+from evoleven.arena.logs.thoughts import BELIEFS_MESSAGE, WEIGHING_MESSAGE
 from evoleven.arena.logs.writer import LogWriter
 from evoleven.arena.play import play_job
 from evoleven.base.records import new
@@ -43,6 +48,54 @@ def test_logged_choices_are_the_ones_that_the_match_counted(results):
     assert np.array_equal(np.bincount(cells, minlength=TEAM.cells), results[0].visits.sum(0))
     assert np.array_equal(actions, np.array(TEAM.tables[0])[cells])
     assert (log.legends[0].features, log.legends[0].actions) == (TEAM.features, TEAM.actions)
+
+
+@given(st.integers(-(10**9), 10**9), st.integers(0, 2**31), st.integers(-(10**10), 10**10))
+def test_numbers_are_written_as_python_writes_them(fine, bits, coarse):
+    template = "(%g %g) %#x %d,%g"
+    # A last digit of 3 is no tie.
+    rows = [(n / 1e5 + 3e-6, round(n / 1e7, 2), bits, coarse, 0.0) for n in (fine, fine // 10**4)]
+    expected = [template % (round(first, 4), *rest) for first, *rest in rows]
+    for ours, theirs in zip(filled(template, rows), expected, strict=True):
+        assert ours.decode() == theirs.replace("-0 ", "0 ").replace("-0)", "0)")
+
+
+def test_numbers_of_any_size_fit_their_line():
+    assert filled("%g %g %g", [[-1e300, np.nan, 1e-300]]) == [b"-100000000000000 0 0"]
+
+
+def metres(records):
+    return (records["x"] + 1j * records["y"]) / 10
+
+
+def test_logged_thoughts_agree_with_what_then_happened_on_both_sides(tmp_path):
+    [game] = evoleven.match("expert", "expert", half_time=120, log=tmp_path, workers=1).results
+    log = read_log(game.log)
+    frames, beliefs = log.thoughts[BELIEFS_MESSAGE]
+    errors = abs(metres(beliefs["ball"]) - log.ball[frames, None])
+    assert np.median(errors[beliefs["ball"]["age"] == 0]) < 1 < errors.max()
+
+    for side in 0, 1:
+        frames, weighed = log.thoughts[WEIGHING_MESSAGE]
+        frames, weighed = (each[weighed["player"] // 11 == side] for each in (frames, weighed))
+        errors = abs(metres(weighed["players"]) - log.place[frames])
+        assert np.median(errors[weighed["players"]["age"] == 0]) < 0.7
+
+        passed = (weighed["played"] == PASS) & (weighed["touches"] == 1)
+        frames, passes = frames[passed], weighed["options"][passed, PASS]
+        aims = (metres(passes) - log.ball[frames]) / log.ball_velocity[frames + 1]
+        assert len(passes) > 10 and np.median(abs(np.angle(aims, deg=True))) < 5
+        assert set(passes["receiver"] // 11) <= {side, -1}
+        assert np.median(abs(log.place[frames, passes["receiver"]] - metres(passes))) < 7
+        shots = weighed["options"][:, SHOT]
+        assert set(shots["x"][shots["chance"] >= 0]) <= {(525, -525)[side]}
+
+
+def test_a_damaged_thought_is_an_error_that_names_its_line(results, tmp_path):
+    text = results[0].log.read_text().replace(f"{BELIEFS_MESSAGE} ", f"{BELIEFS_MESSAGE} AAAA", 1)
+    (tmp_path / "game.rcg").write_text(text)
+    with pytest.raises(evoleven.EvolevenError, match=r"line \d+: damaged"):
+        read_log(tmp_path / "game.rcg")
 
 
 @pytest.mark.skipif(not shutil.which("rcgvalidator"), reason="librcsc's tools are not on PATH")
