@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests import browsers
+
 ROOT = Path(__file__).parent.parent
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -32,6 +34,21 @@ def browser():
         pytest.skip("chromium is not on PATH")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module", params=[browsers.chromium, browsers.firefox])
+def engine(request, tmp_path_factory):
+    with request.param(tmp_path_factory.mktemp("browser")) as opened:
+        yield opened
+
+
+@pytest.fixture
+def tab(engine):
+    """A tab in each browser in turn, whose pages must raise no error."""
+    engine.faults.clear()
+    yield engine
+    engine.navigate("about:blank")
+    assert not engine.faults
 
 
 @pytest.fixture

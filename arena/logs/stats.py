@@ -137,10 +137,10 @@ _ROWS = (
     ("in_rival_area", "Ball in rival area", "{:.1f}%", True),
     ("ball_distance", "Distance to ball", "{:.1f} m", True),
     ("restarts", "Restarts", "{}", False),
-    ("offsides", "Offsides", "{}", False),
-    ("fouls", "Fouls", "{}", False),
-    ("yellow_cards", "Yellow cards", "{}", False),
-    ("red_cards", "Red cards", "{}", False),
+    ("offsides", "Offsides", "{}", True),
+    ("fouls", "Fouls", "{}", True),
+    ("yellow_cards", "Yellow cards", "{}", True),
+    ("red_cards", "Red cards", "{}", True),
 )
 
 
@@ -151,6 +151,7 @@ def comparison(stats: LogStats) -> list[Row]:
         left, right = getattr(stats.left, field), getattr(stats.right, field)
         if left is not None:
             share = left / (left + right) if left + right else 0.5
+            share = 1 - share if field == "ball_distance" else share  # closer is better
             rows.append(Row(label, form.format(left), form.format(right), share, headline))
     return rows
 

@@ -1,12 +1,12 @@
 """A team's table in words."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from pathlib import Path
 
 from evoleven.agent.extend.extension import load_extension
 from evoleven.agent.team.team import Team
 from evoleven.agent.team.team_file import load_team
+from evoleven.arena.contestants import told_apart
 from evoleven.arena.job import MatchJob, Rules
 from evoleven.arena.play import prepare
 from evoleven.base.errors import EvolevenError
@@ -43,26 +43,11 @@ def explain(
     if cells < 0:
         raise EvolevenError(f"cells must be 0 or more, not {cells}")
     specs = {"team": team, "opponent": opponent} | ({} if other is None else {"other": other})
-    teams = _told_apart(specs, modules)
+    code = load_extension(modules).modules
+    teams = told_apart({part: load_team(spec, code) for part, spec in specs.items()}, specs)
     ours, rival, theirs = teams["team"], teams["opponent"], teams.get("other")
     rules = Rules(half_time=half_time)
     for each in (ours, theirs or ours):
         prepare(MatchJob(each, rival, (), rules))
     with open_workers(workers) as pool, show_progress(progress) as update:
         return explain_team(ours, theirs, rival, Bench(pool, rules, seed), games, cells, update)
-
-
-def _told_apart(
-    specs: dict[str, Team | str | Path], modules: Iterable[str | Path]
-) -> dict[str, Team]:
-    """Different teams with one name, as all champions have, go by how the caller gave them."""
-    code = load_extension(modules).modules
-    teams = {part: load_team(spec, code) for part, spec in specs.items()}
-
-    def named(part: str) -> Team:
-        team, spec = teams[part], specs[part]
-        if all(each == team or each.name != team.name for each in teams.values()):
-            return team
-        return replace(team, name=f"{team.name} ({part})" if isinstance(spec, Team) else str(spec))
-
-    return {part: named(part) for part in teams}

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from evoleven.agent.extend.extension import load_extension
 from evoleven.agent.team.team import Team
-from evoleven.arena.contestants import find_contestant
+from evoleven.arena.contestants import find_contestant, told_apart
 from evoleven.arena.job import (
     MatchJob,
     MatchResult,
@@ -49,9 +49,11 @@ def match(
     if not 1 <= games <= MAX_GAMES:
         raise EvolevenError(f"a match has 1 to {MAX_GAMES} games, not {games}")
     loaded = load_extension(modules).modules
+    specs = {"team": team, "opponent": opponent}
+    teams = told_apart({part: find_contestant(it, loaded) for part, it in specs.items()}, specs)
     job = MatchJob(
-        find_contestant(team, loaded),
-        find_contestant(opponent, loaded),
+        teams["team"],
+        teams["opponent"],
         fixtures(games, seed, "match"),
         Rules(server, half_time),
         user_path(log).absolute() if log else None,

@@ -2,11 +2,12 @@
 
 const HEAT_BLUR = 5; // metres
 const HEAT_COLOURS = [[60, 20, 120], [170, 40, 120], [240, 100, 60], [252, 190, 70], [255, 250, 200]];
+const CARD_COLOURS = { Yellow: "#fff200", Red: "#ff3b30" };
 
 function heatSources(subject, chosen) {
   if (subject === "ball") return [(frame) => ballAt(frame)];
   const inField = (player) => SIDES[sideOf(player)] === subject && !isMarked(player, 0, "GOALIE");
-  return [...Array(PLAYERS).keys()]
+  return EVERYONE
     .filter((player) => (subject === "player" ? player === chosen : inField(player)))
     .map((player) => (frame) => isMarked(player, frame, "STAND") && playerAt(player, frame));
 }
@@ -72,8 +73,13 @@ function drawTerritory(canvas) {
     pen.fillRect(x, height / 2, spacing - 2, (-0.3 * height * mean) / match.stepsPerMetre / HALF_LENGTH);
   }
   pen.globalAlpha = 1;
+  const across = (frame) => 5 + ((width - 10) * frame) / LAST_FRAME;
+  for (const { frame, side, what } of match.offences) {
+    pen.fillStyle = CARD_COLOURS[what.split(" ")[0]] ?? "#0000";
+    pen.fillRect(across(frame) - 3, side ? height - 11 : 2, 6, 9);
+  }
   for (const { frame, side } of match.goals) {
-    arc(pen, 5 + ((width - 10) * frame) / LAST_FRAME, side ? height - 7 : 7, 4.5);
+    arc(pen, across(frame), side ? height - 7 : 7, 4.5);
     fill(pen, COLOURS[side]);
     stroke(pen, INK, 1.5);
   }

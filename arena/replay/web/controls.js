@@ -5,7 +5,9 @@ const LONG_STEP = 5 * CYCLES_PER_SECOND;
 
 const canvas = element("pitch");
 const ground = document.createElement("canvas");
-const view = { moment: 0, playing: false, lastTick: 0, heat: null, described: "" };
+// `awaited` is the goal or offence whose build-up is showing, and `tabbing` whether the keyboard,
+// not the pointer, last moved the focus.
+const view = { moment: 0, playing: false, lastTick: 0, heat: null, described: "", awaited: null, tabbing: false };
 
 const chosen = () => Number(element("chosen").value);
 
@@ -14,13 +16,18 @@ function render() {
   pen.resetTransform();
   pen.drawImage(ground, 0, 0);
   useMetres(pen);
-  drawPlay(pen, view.moment, chosen());
   const frame = Math.floor(view.moment);
-  if (view.described === `${frame} ${chosen()}`) return;
-  view.described = `${frame} ${chosen()}`;
+  if (chosen() >= 0 && isMarked(chosen(), frame, "STAND")) drawMind(pen, chosen(), frame);
+  drawPlay(pen, view.moment, chosen());
+  const shown = { frame, player: chosen(), heat: element("heat").value };
+  if (view.described === JSON.stringify(shown)) return;
+  view.described = JSON.stringify(shown);
   element("scrub").value = frame;
   showStatus(frame);
+  // During play the panel only grows, so that the buttons under it hold still.
+  element("player").style.minHeight = view.playing ? `${element("player").offsetHeight}px` : "";
   showPlayer(chosen(), frame);
+  writeAddress(shown);
 }
 
 function redrawEverything() {
@@ -34,6 +41,7 @@ function redrawEverything() {
 
 function changeSubject() {
   view.heat = heatMap(element("heat").value, chosen());
+  element("heat-key").hidden = !view.heat;
   redrawEverything();
 }
 
@@ -66,22 +74,43 @@ function setPlaying(playing) {
   view.request = requestAnimationFrame(tick);
 }
 
-function step(frames) {
-  setPlaying(false);
-  seek(Math.floor(view.moment) + frames);
+function jump(frame) {
+  view.awaited = null;
+  seek(frame);
 }
 
-const buildUpOf = (goal) => Math.max(goal.frame - BUILD_UP, 0);
+function step(frames) {
+  setPlaying(false);
+  jump(Math.floor(view.moment) + frames);
+}
 
-function watch(goal) {
-  if (!goal) return;
-  seek(buildUpOf(goal));
+function watch(moment) {
+  if (!moment) return;
+  seek(moment.frame - BUILD_UP);
+  view.awaited = moment;
   setPlaying(true);
 }
 
 const nextGoal = () =>
-  watch(match.goals.find((goal) => buildUpOf(goal) > view.moment || view.moment === 0));
+  watch(match.goals.find((goal) => goal.frame > view.moment && goal !== view.awaited));
 const previousGoal = () => watch(match.goals.findLast((goal) => goal.frame < view.moment));
+
+// Stops at the next kick in that direction, and chooses the kicker.
+function findKick(direction) {
+  const now = Math.floor(view.moment);
+  for (let frame = now + direction; frame >= 0 && frame <= LAST_FRAME; frame += direction) {
+    if (kickerAt(frame) === undefined) continue;
+    step(frame - now);
+    return choose(kickerAt(frame));
+  }
+}
+
+function followAddress() {
+  const { frame, player, heat } = readAddress();
+  element("heat").value = heat;
+  choose(player);
+  step(frame - Math.floor(view.moment));
+}
 
 function changeSpeed(change) {
   const speed = element("speed");
@@ -103,29 +132,49 @@ const KEYS = new Map([
   ["home", () => step(-match.frames)],
   ["end", () => step(match.frames)],
   ["g", (shift) => (shift ? previousGoal() : nextGoal())],
+  ["k", (shift) => findKick(shift ? -1 : 1)],
   ["h", nextHeatMap],
   ["escape", () => choose(-1)],
 ]);
 
+// Only someone who tabbed to a control means to work it with the keys.
+function isForControl({ key, target }) {
+  if (!view.tabbing) return false;
+  return target.matches("select") ? /^( |Arrow)/.test(key) : key === " " && target.matches("button, summary");
+}
+
+addEventListener("pointerdown", () => (view.tabbing = false));
 addEventListener("keydown", (event) => {
+  view.tabbing ||= event.key === "Tab";
   const act = KEYS.get(event.key.toLowerCase());
-  const steersMenu = event.target.tagName === "SELECT" && /^Arrow(Up|Down)$/.test(event.key);
-  if (!act || steersMenu || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!act || isForControl(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (!view.tabbing) event.target.blur();
   event.preventDefault();
   act(event.shiftKey);
 });
+addEventListener("hashchange", followAddress);
 canvas.addEventListener("click", (event) => choose(playerNear(canvas, event, view.moment)));
 canvas.addEventListener("pointermove", (event) => {
   canvas.style.cursor = playerNear(canvas, event, view.moment) < 0 ? "" : "pointer";
 });
-element("play").addEventListener("click", () => setPlaying(!view.playing));
-element("next-goal").addEventListener("click", nextGoal);
-element("previous-goal").addEventListener("click", previousGoal);
-element("scrub").addEventListener("input", (event) => seek(event.target.valueAsNumber));
+for (const [id, act] of Object.entries({
+  play: () => setPlaying(!view.playing),
+  "step-back": () => step(-1),
+  "step-on": () => step(1),
+  "previous-goal": previousGoal,
+  "next-goal": nextGoal,
+  "previous-kick": () => findKick(-1),
+  "next-kick": () => findKick(1),
+})) {
+  element(id).addEventListener("click", act);
+}
+element("scrub").addEventListener("input", (event) => jump(event.target.valueAsNumber));
 element("heat").addEventListener("change", changeSubject);
 element("chosen").addEventListener("change", changeSubject);
 
 element("next-goal").disabled = element("previous-goal").disabled = !match.goals.length;
-listGoals(watch);
-changeSubject();
+element("heat-scale").style.background = `linear-gradient(90deg, ${HEAT_COLOURS.map((it) => `rgb(${it})`)})`;
+listMoments("goals", match.goals, (goal) => scoreAt(goal.frame).join("–"), watch);
+listMoments("offences", match.offences, (offence) => offence.what, watch);
+followAddress();
 new ResizeObserver(redrawEverything).observe(canvas);

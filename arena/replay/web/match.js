@@ -4,6 +4,7 @@ const element = (id) => document.getElementById(id);
 const match = JSON.parse(element("match").textContent);
 const { HALF_LENGTH, HALF_WIDTH, TEAM_SIZE, PLAYERS } = match.pitch;
 const SIDES = ["left", "right"];
+const EVERYONE = [...Array(PLAYERS).keys()];
 const LAST_FRAME = match.frames - 1;
 const CYCLES_PER_SECOND = 10;
 const LONGEST_STEP = 3.5; // metres; anything farther was moved by the referee
@@ -22,9 +23,9 @@ async function unpackTracks() {
   const stream = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
   const changes = new Int16Array(await new Response(stream).arrayBuffer());
   let start = 0;
-  const nextRow = () => accumulate(changes.subarray(start, (start += match.frames)));
+  const nextRow = (columns) => accumulate(changes.subarray(start, (start += columns)));
   return Object.fromEntries(
-    match.tracks.map(([name, length]) => [name, Array.from({ length }, nextRow)]),
+    match.tracks.map(([name, length, columns]) => [name, Array.from({ length }, () => nextRow(columns))]),
   );
 }
 
@@ -33,6 +34,7 @@ const times = accumulate(match.times);
 
 const sideOf = (player) => Math.floor(player / TEAM_SIZE);
 const isMarked = (player, frame, mark) => (tracks.marks[player][frame] & match.marks[mark]) !== 0;
+const kickerAt = (frame) => EVERYONE.find((player) => isMarked(player, frame, "KICK"));
 const modeAt = (frame) => match.modes.findLast(([start]) => start <= frame)[1];
 
 function scoreAt(frame) {

@@ -1,12 +1,14 @@
 // The words around the pitch. Everything from the log is set as text, never as markup.
 
-const NO_CHOICE = -1;
+const LONGEST_FLIGHT = 6 * CYCLES_PER_SECOND; // after which nobody is said to have taken a kick
 
 function make(tag, text, className = "") {
   return Object.assign(document.createElement(tag), { textContent: text, className });
 }
 
-const inWords = (name) => name.replaceAll("_", " ").replace(/^./, (first) => first.toUpperCase());
+const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
+const numberOf = (player) => (player % TEAM_SIZE) + 1;
+const inSeconds = (cycles) => `${(cycles / CYCLES_PER_SECOND).toFixed(1)} s`;
 
 function clockAt(frame) {
   const seconds = Math.floor(times[frame] / CYCLES_PER_SECOND);
@@ -16,57 +18,98 @@ function clockAt(frame) {
 function showStatus(frame) {
   const [, mode, letter] = modeAt(frame).match(/^(.*?)(?:_([lr]))?$/);
   const side = ["l", "r"].indexOf(letter);
-  element("mode").textContent = inWords(mode) + (letter ? ` · ${match.names[side]}` : "");
+  const team = letter ? ` · ${match.names[side]}` : "";
+  element("mode").textContent = capital(mode.replaceAll("_", " ")) + team;
   element("mode").className = SIDES[side] ?? "";
   element("score").textContent = scoreAt(frame).join(" – ");
   element("clock").textContent = clockAt(frame);
   element("cycle").textContent = `cycle ${times[frame]}`;
 }
 
-// A cell's number is mixed-radix, with the last feature fastest.
-function situationOf(features, cell) {
-  let rest = cell;
-  const digits = features.toReversed().map(([name, values]) => {
-    const value = values[rest % values.length];
-    rest = Math.floor(rest / values.length);
-    return [inWords(name), cell === NO_CHOICE ? "–" : value];
-  });
-  return digits.reverse();
+function optionName({ kind, receiver }) {
+  if (kind === "hold") return "shield the ball";
+  return receiver < 0 ? kind : `${kind} to ${numberOf(receiver)}`;
 }
 
-function describePlayer(player, frame) {
-  if (!isMarked(player, frame, "STAND")) {
-    return { action: isMarked(player, frame, "RED_CARD") ? "Sent off" : "Absent", facts: [] };
+function headline(player, frame, choice, weighing) {
+  const played = weighing?.options.find((option) => option.played);
+  if (played) {
+    if (weighing.touches === 2) return `Tee up a ${optionName(played)}`;
+    if (weighing.touches === 0 && played.kind === "dribble") return "Run with the ball";
+    return capital(optionName(played));
   }
-  const facts = [
-    ["Stamina", tracks.stamina[player][frame]],
-    ["View width", `${tracks.view[player][frame]}°`],
-  ];
-  const legend = match.legends[sideOf(player)];
-  if (!legend) return { action: "", facts };
-  if (isMarked(player, frame, "GOALIE")) return { action: "Keeping goal", facts };
-  const cell = tracks.cell[player][frame];
-  facts.unshift(...situationOf(legend.features, cell), ["Cell", cell === NO_CHOICE ? "–" : cell]);
-  const action = cell === NO_CHOICE ? undefined : legend.actions[tracks.action[player][frame]];
-  return { action: action ? inWords(action) : "Table not consulted", facts };
+  if (choice) return choice.action;
+  if (isMarked(player, frame, "KICK")) return "Kick";
+  if (!minds.legends[sideOf(player)]) return "";
+  if (isMarked(player, frame, "GOALIE")) return "Keep goal";
+  return modeAt(frame) === "play_on" ? "Follow the restart's rules" : "Get ready for the restart";
+}
+
+function outcomeOfKick(player, frame) {
+  for (let later = frame + 1; later <= Math.min(frame + LONGEST_FLIGHT, LAST_FRAME); later++) {
+    const goal = match.goals.find((each) => each.frame === later);
+    if (goal) return `It ends in a goal for ${match.names[goal.side]}.`;
+    if (later > frame + 1 && modeAt(later) !== "play_on") return "Play is stopped before the next kick.";
+    const next = kickerAt(later);
+    if (next === undefined) continue;
+    const who = sideOf(next) === sideOf(player) ? "mate" : "rival";
+    const by = next === player ? "mine" : `by ${who} ${numberOf(next)}`;
+    return `The next kick is ${by}, ${inSeconds(later - frame)} later.`;
+  }
+  return "";
+}
+
+function ballInWords({ place, age, lost }, frame) {
+  if (lost) return "I have lost sight of the ball.";
+  const [x, y] = ballAt(frame);
+  const seen = age ? `I saw the ball ${inSeconds(age)} ago` : "I see the ball";
+  const error = Math.hypot(x - place[0], y - place[1]).toFixed(1);
+  return `${seen}, and believe it to be ${error > 0.1 ? `${error} m from ` : ""}where it is.`;
+}
+
+function optionRow(option) {
+  const row = make("tr", "", option.played ? "played" : "");
+  row.style.setProperty("--option", option.colour);
+  const cells = [capital(optionName(option)), `${option.chance}%`, option.worth.toFixed(3)];
+  row.append(...cells.map((text) => make("td", text)));
+  return row;
+}
+
+// The text of each of the panel's parts, by its id.
+function describePlayer(player, frame) {
+  if (player < 0) return {};
+  if (!isMarked(player, frame, "STAND")) {
+    return { action: isMarked(player, frame, "RED_CARD") ? "Sent off" : "Absent" };
+  }
+  const [choice, weighing] = [choiceOf(player, frame), weighingOf(player, frame)];
+  const ball = ballBelief(player, frame);
+  const facts = [`Stamina ${tracks.stamina[player][frame]}`, `view ${tracks.view[player][frame]}°`];
+  return {
+    action: headline(player, frame, choice, weighing),
+    outcome: isMarked(player, frame, "KICK") && outcomeOfKick(player, frame),
+    rule: choice && `My table says “${choice.action}”, because:`,
+    reasons: choice?.reasons.map((reason) => make("li", reason)),
+    options: weighing?.options.map(optionRow),
+    belief: ball && ballInWords(ball, frame),
+    facts: [...facts, ...(choice ? [`cell ${choice.cell}`] : [])].join(" · "),
+  };
 }
 
 function showPlayer(player, frame) {
-  const { action, facts } = player < 0 ? { action: "", facts: [] } : describePlayer(player, frame);
+  const parts = describePlayer(player, frame);
+  for (const part of document.querySelectorAll("#player [data-part]")) {
+    part.replaceChildren(...[parts[part.id] || []].flat());
+  }
   element("hint").hidden = player >= 0;
-  element("action").parentElement.className = SIDES[sideOf(player)] ?? "";
-  element("action").textContent = action;
-  element("facts").replaceChildren(
-    ...facts.flatMap(([name, value]) => [make("dt", name), make("dd", value)]),
-  );
+  element("player").className = SIDES[sideOf(player)] ?? "";
 }
 
-function listGoals(watch) {
-  for (const goal of match.goals) {
-    const button = make("button", ` ${clockAt(goal.frame)}`, SIDES[goal.side]);
-    button.prepend(make("b", scoreAt(goal.frame).join("–")));
-    button.title = match.names[goal.side];
-    button.addEventListener("click", () => watch(goal));
-    element("goals").append(button);
+function listMoments(id, moments, label, watch) {
+  for (const moment of moments) {
+    const button = make("button", ` ${clockAt(moment.frame)}`, SIDES[moment.side]);
+    button.prepend(make("b", label(moment)));
+    button.title = match.names[moment.side];
+    button.addEventListener("click", () => watch(moment));
+    element(id).append(button);
   }
 }

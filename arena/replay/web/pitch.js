@@ -28,6 +28,12 @@ function arc(pen, x, y, radius, from = 0, to = TURN) {
   pen.arc(x, y, radius, from, to);
 }
 
+function line(pen, from, to) {
+  pen.beginPath();
+  pen.moveTo(...from);
+  pen.lineTo(...to);
+}
+
 function fill(pen, style) {
   pen.fillStyle = style;
   pen.fill();
@@ -97,7 +103,7 @@ function drawPlay(pen, moment, chosen) {
   const radius = playerRadius(pen.canvas);
   if (chosen >= 0 && isMarked(chosen, frame, "STAND")) drawCone(pen, chosen, moment, radius);
   drawTrail(pen, moment, radius);
-  const chosenLast = [...Array(PLAYERS).keys()].sort((a, b) => (a === chosen) - (b === chosen));
+  const chosenLast = EVERYONE.toSorted((a, b) => (a === chosen) - (b === chosen));
   for (const player of chosenLast) {
     if (isMarked(player, frame, "STAND")) drawPlayer(pen, player, moment, radius);
   }
@@ -127,9 +133,7 @@ function drawTrail(pen, moment, radius) {
     const tail = ballAt(moment - age);
     if (Math.hypot(head[0] - tail[0], head[1] - tail[1]) > LONGEST_STEP) return;
     const strength = 1 - age / (TRAIL_FRAMES + 1);
-    pen.beginPath();
-    pen.moveTo(...head);
-    pen.lineTo(...tail);
+    line(pen, head, tail);
     stroke(pen, `rgb(255 255 255 / ${0.6 * strength})`, 0.5 * radius * strength);
     head = tail;
   }

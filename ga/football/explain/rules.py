@@ -28,6 +28,10 @@ class Rule:
     share: float  # percentage of all decisions; one that two rules fit counts once
     cells: tuple[int, ...]  # the used cells that make up that share
 
+    @property
+    def with_ball(self) -> bool:
+        return self.when["kickable"] == ("yes",)
+
 
 def cover(
     features: Sequence[Feature],

@@ -2,20 +2,13 @@
 
 from collections.abc import Iterator
 
+from evoleven.arena.words import condition_in_words
 from evoleven.base.outputs import printable
 from evoleven.ga.football.explain.explanation import CellEffect, Comparison, Explanation
 from evoleven.ga.football.explain.games import Estimate
 from evoleven.ga.football.explain.rules import Rule
 
 FEW_RULES = 7  # with the ball, and as many without it
-
-_ENDS = {"own": "our end", "rival": "their end", "middle": "the middle"}
-_PHRASES = {
-    "advantage": ("{}", {"yes": "we outnumber them nearby", "no": "we have no advantage nearby"}),
-    "place": ("I am in {}", _ENDS),
-    "closest": ("the closest is {}", {"mate": "a mate", "rival": "a rival"}),
-    "ball": ("the ball is in {}", _ENDS),
-}
 
 
 def explanation_as_text(explanation: Explanation, all_rules: bool = False) -> str:
@@ -59,8 +52,8 @@ def _comparison(it: Explanation, other: Comparison, most_rules: int | None) -> I
 
 
 def _rules(rules: list[Rule], most: int | None) -> Iterator[str]:
-    for value, title in (("no", "Without the ball"), ("yes", "With the ball")):
-        group = [rule for rule in rules if rule.when["kickable"] == (value,)]
+    for with_ball, title in enumerate(("Without the ball", "With the ball")):
+        group = [rule for rule in rules if rule.with_ball == with_ball]
         if not group:
             continue
         total, shown = sum(rule.share for rule in group), group[:most]
@@ -69,18 +62,20 @@ def _rules(rules: list[Rule], most: int | None) -> Iterator[str]:
         actions = [" / ".join(filter(None, (rule.action, rule.other_action))) for rule in shown]
         width = max(map(len, actions))
         for rule, action in zip(shown, actions, strict=True):
-            yield f"{_percent(100 * rule.share / total):>8}  {action:<{width}}  {_conditions(rule)}"
+            share = _percent(100 * rule.share / total)
+            yield f"{share:>8}  {action:<{width}}  {conditions_in_words(rule)}"
         if rest := group[len(shown) :]:
             share = _percent(100 * sum(rule.share for rule in rest) / total)
             yield f"{share:>8}  {len(rest)} more, which --all shows"
 
 
-def _conditions(rule: Rule) -> str:
+def conditions_in_words(rule: Rule) -> str:
     parts = [f"I am a {rule.role}"] if rule.role else []
-    for name, values in rule.when.items():
-        if name != "kickable":
-            frame, words = _PHRASES.get(name, (name + " is {}", {}))
-            parts.append(frame.replace("{}", " or ".join(words.get(v, v) for v in values)))
+    parts += [
+        condition_in_words(name, values, rule.with_ball)
+        for name, values in rule.when.items()
+        if name != "kickable"
+    ]
     return "if " + ", and ".join(parts) if parts else "always"
 
 
