@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 
 from evoleven.agent.extend.extension import ModuleSpec
 from evoleven.agent.team.team import Team
-from evoleven.agent.team.team_file import load_team
+from evoleven.agent.team.team_file import TeamSpec, load_team
 from evoleven.arena.job import Contestant, OutsideTeam
 from evoleven.base.errors import EvolevenError
 
@@ -16,9 +16,7 @@ OUTSIDE_PREFIX = "exec:"
 Playing = TypeVar("Playing", bound=Contestant)
 
 
-def find_contestant(
-    spec: str | Path | Contestant, modules: Iterable[ModuleSpec] = ()
-) -> Contestant:
+def find_contestant(spec: TeamSpec | OutsideTeam, modules: Iterable[ModuleSpec] = ()) -> Contestant:
     """A built-in name, a team file, or exec:COMMAND. A Path is always a file."""
     if isinstance(spec, OutsideTeam):
         return spec

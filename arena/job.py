@@ -36,6 +36,7 @@ class Rules:
     server: ServerName = "embedded"
     half_time: int = 300  # seconds of ten cycles each
     knockout: bool = False  # a draw goes to extra time, and then to penalties
+    changes: tuple[tuple[str, float], ...] = ()  # to the server's parameters
 
     def __post_init__(self) -> None:
         if self.server not in get_args(ServerName):
@@ -44,7 +45,7 @@ class Rules:
             raise EvolevenError(f"a half lasts 1 to {MAX_HALF_TIME} seconds, not {self.half_time}")
 
     @property
-    def parameters(self) -> dict[str, int]:
+    def parameters(self) -> dict[str, float]:
         """Under the server's names. Extra time is a third of normal time, as in RoboCup."""
         return {
             "half_time": self.half_time,
@@ -52,6 +53,7 @@ class Rules:
             "extra_half_time": max(1, self.half_time // 3),
             "penalty_shoot_outs": int(self.knockout),
             "pen_max_extra_kicks": SUDDEN_DEATH_ROUNDS,
+            **dict(self.changes),
         }
 
 
@@ -90,6 +92,7 @@ class MatchJob:
     fixtures: Sequence[Fixture]
     rules: Rules = field(default_factory=Rules)
     log_folder: Path | None = None
+    details: bool = False  # whether to fill each result's, which takes a little longer
 
     @property
     def has_outside_team(self) -> bool:
@@ -118,6 +121,19 @@ class SideStats(NamedTuple):
     in_rival_area: float  # the same for the rival penalty area
 
 
+class SideDetails(NamedTuple):
+    """Places are in the side's own frame, and are noted once a second."""
+
+    possession: float
+    passes: int
+    shots: int
+    ball_place: tuple[float, float]  # the mean
+    places: NDArray[np.float64]  # each player's mean
+    ball_map: NDArray[np.int32]  # seconds in each square of the pitch
+    player_map: NDArray[np.int32]
+    visits: NDArray[np.int64]
+
+
 @dataclass(frozen=True)
 class MatchResult:
     fixture: Fixture
@@ -131,6 +147,7 @@ class MatchResult:
     missed_cycles: int = 0
     server_errors: int = 0
     shoot_out: tuple[int, int] | None = None  # the penalties scored by the team, and against it
+    details: tuple[SideDetails, ...] = field(default=(), compare=False, repr=False)  # team first
     real_time: bool = False  # because a team could not play in synch mode
 
     @property

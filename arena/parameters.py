@@ -9,11 +9,51 @@ import tomllib
 from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import BaseModel, ConfigDict, Field
 
 from evoleven.agent.rules.params import CYCLES_PER_SECOND, PlayerType, ServerParams
+from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.base.files import validated
 
 NEWEST_VERSION = 19
+
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Exponent = Annotated[float, Field(ge=1, le=1e6)]
+
+
+class GameParameters(BaseModel):
+    """Those that any game may change, within ranges that the engine and the mind can bear."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    player_rand: Fraction | None = None
+    ball_rand: Fraction | None = None
+    kick_rand: Fraction | None = None
+    ball_decay: float | None = Field(default=None, ge=0.8, le=0.98)
+    ball_speed_max: float | None = Field(default=None, ge=1, le=3)
+    side_dash_rate: float | None = Field(default=None, ge=0.1, le=1)
+    back_dash_rate: float | None = Field(default=None, ge=0.1, le=1)
+    stamina_capacity: float | None = Field(default=None, ge=10_000, le=1e8)
+    catch_probability: Fraction | None = None
+    tackle_exponent: Exponent | None = None
+    foul_exponent: Exponent | None = None
+    foul_detect_probability: Fraction | None = None
+    drop_ball_time: int | None = Field(default=None, ge=1, le=2**31 - 1)
+    use_offside: bool | None = None
+
+
+def changed_parameters(given: Mapping[str, Any] | None) -> tuple[tuple[str, float], ...]:
+    """A user's parameters, checked, as `Rules` holds them."""
+    if not isinstance(given, Mapping | None):
+        raise EvolevenError('parameters are a dictionary, such as {"ball_rand": 0}')
+    values = {str(name).removeprefix("server::"): it for name, it in (given or {}).items()}
+    for name in values.keys() - (known := GameParameters.model_fields).keys():
+        raise EvolevenError(f"the parameter {name!r} cannot be set; {suggestion(name, known)}")
+    checked = validated(GameParameters, values, "parameters").model_dump(exclude_none=True)
+    return tuple((name, value + 0) for name, value in checked.items())  # true becomes 1
+
 
 # Where this simulator's game differs from rcssserver's default one.
 _OUR_GAME = {"nr_extra_halfs": 0, "penalty_shoot_outs": False, "text_logging": False}

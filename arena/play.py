@@ -42,7 +42,8 @@ def _make_log_folder(job: MatchJob) -> None:
 def _play(job: MatchJob, fixture: Fixture) -> Outcome:
     if not job.over_udp:
         assert isinstance(job.team, Team) and isinstance(job.opponent, Team)
-        return EmbeddedMatch(job.team, job.opponent, fixture, job.rules).play(job.log_path(fixture))
+        match = EmbeddedMatch(job.team, job.opponent, fixture, job.rules, job.details)
+        return match.play(job.log_path(fixture))
     from evoleven.arena.launch import play_on_server
 
     for _ in range(ATTEMPTS):

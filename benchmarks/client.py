@@ -25,7 +25,7 @@ import psutil
 import typer
 
 from benchmarks.unreliable_network import HOST, dropping, unreliable_port
-from evoleven.agent.client import PlainTeam, TeamReport, play_team, prepare, run
+from evoleven.agent.client import TeamReport, play_team, prepare, run
 from evoleven.agent.client.player import Player
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.pitch import LEFT, TEAM_SIZE
@@ -165,7 +165,7 @@ def loss(half_time: int = 300, share: float = 0.1) -> None:
 
 @app.command()
 def plain(half_time: int = 300) -> None:
-    teams = PlainTeam(player), load_team("random")
+    teams = load_team(player), load_team("random")
     for team in teams:
         prepare(team)
     with rcssserver(half_time) as (port, _, _):

@@ -21,8 +21,7 @@ from evoleven.arena.launch.keeper import HOST
 from evoleven.arena.launch.servers import find_rcssserver
 from evoleven.arena.launch.venue import Ended, open_venue
 from evoleven.arena.play import play_job, prepare
-from evoleven.ga.football.matches import play_all
-from evoleven.ga.workers import open_workers
+from evoleven.ga.football.evaluator import Evaluator
 
 EVOLEVEN = [sys.executable, "-P", "-m", "evoleven"]
 SERVER_OPTIONS = {
@@ -104,10 +103,10 @@ def embedded_cpu(jobs):
 
 def games_a_second(workers, games=400):
     scripted = builtin_team("scripted")
-    with open_workers(workers) as executor:
-        play_all(executor, [MatchJob(scripted, scripted, fixtures(4, "warm"))])
+    with Evaluator(workers) as evaluator:
+        evaluator.outcomes([MatchJob(scripted, scripted, fixtures(4, "warm"))])
         start = time.perf_counter()
-        play_all(executor, [MatchJob(scripted, scripted, fixtures(games, "scale"))])
+        evaluator.outcomes([MatchJob(scripted, scripted, fixtures(games, "scale"))])
         return games / (time.perf_counter() - start)
 
 

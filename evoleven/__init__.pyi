@@ -19,9 +19,16 @@ from .api.formations import Formation as Formation
 from .api.formations import draw_formation as draw_formation
 from .api.formations import load_formation as load_formation
 from .api.logs import LogStats as LogStats
+from .api.logs import Recording as Recording
 from .api.logs import TeamStats as TeamStats
+from .api.logs import TeamTotals as TeamTotals
+from .api.logs import Totals as Totals
+from .api.logs import read_log as read_log
 from .api.logs import replay as replay
 from .api.logs import stats as stats
+from .api.playing import Evaluator as Evaluator
+from .api.playing import Games as Games
+from .api.playing import Genome as Genome
 from .api.playing import MatchResult as MatchResult
 from .api.playing import Series as Series
 from .api.playing import SideStats as SideStats

@@ -160,6 +160,7 @@ def _should_have_seen_ball(world: World, face: complex) -> bool:
 def _track_mode(world: World, percept: Percept) -> None:
     if percept.mode != world.mode or percept.mode_side != world.mode_side:
         world.mode, world.mode_side, world.mode_since = percept.mode, percept.mode_side, world.steps
+        world.goals_for, world.goals_against = percept.goals_for, percept.goals_against
         world.goalie_holds_ball = False
         if world.mode != Mode.PLAY_ON:
             world.plan.took_restart_at = -NEVER

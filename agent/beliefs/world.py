@@ -127,6 +127,16 @@ class Plan(Record):
     caught_at: int = -NEVER
 
 
+class Words(Record):
+    """What users' functions tell each other."""
+
+    heard: int  # the last that was
+    speaker: int  # its speaker's number, or 0 before any
+    heard_at: int  # by the referee's clock
+    to_say: int  # as a message
+    heed: int  # the number of the mate to listen to, or 0 to leave that to the mind
+
+
 class World(Record):
     tracks: Tracks
     steps: int  # cycles lived through, which unlike `time` never stand still
@@ -165,7 +175,13 @@ class World(Record):
     race: Race
     plan: Plan
     options: Annotated[Array[Option], len(OPTION_NAMES)]
-    scratch: Annotated[Array[float], SCRATCH_SIZE]  # for users' functions
+    # For users' functions
+    scratch: Annotated[Array[float], SCRATCH_SIZE]
+    goals_for: int
+    goals_against: int
+    words: Words
+    params_at: int  # the address of the team's params, which they read as `world.params`
+    param_count: int
     # These stay as they are through a game.
     roles: Annotated[Array[np.float32], SLOTS]
     home_x: Annotated[Array[np.float32], SLOTS]  # everyone's, as last worked out

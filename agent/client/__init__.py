@@ -5,8 +5,8 @@ of the game.
 """
 
 from evoleven.agent.client.event_loop import run
-from evoleven.agent.client.minds import PlainTeam, PlayerFunction, prepare
+from evoleven.agent.client.minds import prepare
 from evoleven.agent.client.network import play_team
 from evoleven.agent.client.report import TeamReport
 
-__all__ = ["PlainTeam", "PlayerFunction", "TeamReport", "play_team", "prepare", "run"]
+__all__ = ["TeamReport", "play_team", "prepare", "run"]

@@ -10,7 +10,7 @@ import asyncio_dgram
 
 from evoleven.agent.client.coach import Coach
 from evoleven.agent.client.link import Address, Link
-from evoleven.agent.client.minds import PlainTeam, new_minds
+from evoleven.agent.client.minds import new_minds
 from evoleven.agent.client.player import Player
 from evoleven.agent.client.report import TeamReport, report_on
 from evoleven.agent.client.setup import Setup
@@ -62,7 +62,7 @@ async def _watch(links: Sequence[Link]) -> None:
 
 
 async def play_team(
-    team: Team | PlainTeam,
+    team: Team,
     host: str = "127.0.0.1",
     port: int = 6000,
     *,
@@ -85,7 +85,7 @@ async def play_team(
         for index, mind in enumerate(new_minds(team)):
             stream = await _open(server, sockets[index] if sockets else None)
             links.append(Link(Player(index + 1, setup, mind), setup, stream, server))
-        if isinstance(team, Team) and team.tactics:
+        if team.tactics:
             stream = await _open(server, sockets[TEAM_SIZE] if sockets else None)
             coach = Coach(setup, stream, server, team.formation.roles, partial(_cycles_felt, links))
         # One at a time, because the server numbers players as they arrive.

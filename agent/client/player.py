@@ -75,7 +75,7 @@ class Player:
             return self._feel(datagram)
         if start == b"(see ":
             return self._look(datagram)
-        if self.mind.talks and (said := _MATE_SAID.match(datagram)):
+        if said := _MATE_SAID.match(datagram):
             self._hear(*said.groups())
         else:
             self.handle(events.parse(datagram))
@@ -126,6 +126,7 @@ class Player:
         return b"" if self._synch else self.act_now()
 
     def _hear(self, time: bytes, speaker: bytes, letters: bytes) -> None:
+        self.mind.talks = True
         if int(time) == self.time:
             percept = self.senses.percept
             percept.message, percept.speaker = message_in(letters), int(speaker)
@@ -186,6 +187,7 @@ class Player:
         percept.mode = game.mode
         percept.mode_side = game.side * side
         percept.caught_ball = game.catcher * side > 0
+        percept.goals_for, percept.goals_against = game.goals.get(side, 0), game.goals.get(-side, 0)
         self._playing = side != NOBODY and game.mode != Mode.TIME_OVER
         self._may_act &= self._playing
         self._mode_expires = game.last_possible_time(int(self._setup.server.drop_ball_time))

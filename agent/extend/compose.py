@@ -38,9 +38,8 @@ def _no_action(world: World, action: int) -> Command:
     return wait()
 
 
-def _feature_link(before: Link, addition: Addition, module: UserModule, _: int) -> Link:
-    function, size, name = addition.function, len(addition.values), addition.name
-    path, source = module.path, module.source
+def _feature_link(before: Link, addition: Addition, key: str, _: int) -> Link:
+    function, size = addition.function, len(addition.values)
 
     def cell(world: World) -> int:
         earlier = before(world)
@@ -49,14 +48,14 @@ def _feature_link(before: Link, addition: Addition, module: UserModule, _: int) 
         except Exception:
             value = -1.0
         if not (0 <= value < size and value == int(value)):
-            raise RunFailure(path, source, "feature", name, world)
+            raise RunFailure(key, world)
         return earlier * size + int(value)
 
     return cell
 
 
-def _action_link(before: Link, addition: Addition, module: UserModule, number: int) -> Link:
-    function, name, path, source = addition.function, addition.name, module.path, module.source
+def _action_link(before: Link, addition: Addition, key: str, number: int) -> Link:
+    function = addition.function
 
     def perform(world: World, action: int) -> Command:
         if action != number:
@@ -67,7 +66,7 @@ def _action_link(before: Link, addition: Addition, module: UserModule, number: i
         except Exception:
             command = Command(-1, 0.0, 0.0, 0j)
         if not is_sound(command):
-            raise RunFailure(path, source, "action", name, world)
+            raise RunFailure(key, world)
         return command
 
     return perform
@@ -87,10 +86,9 @@ def _renamed(function: Any, suffix: str, **names: Any) -> Link:
     return copy
 
 
-def _find(modules: tuple[UserModule, ...], kind: Kind, name: str) -> tuple[Addition, UserModule]:
-    for module in modules:
-        if addition := Extension((module,)).additions(kind).get(name):
-            return addition, module
+def _find(modules: tuple[UserModule, ...], kind: Kind, name: str) -> Addition:
+    if addition := Extension(modules).additions(kind).get(name):
+        return addition
     raise EvolevenError(f"none of the team's modules defines its {kind} {name!r}")
 
 
@@ -99,20 +97,21 @@ def compiled_hook(
     modules: tuple[UserModule, ...], kind: Kind, names: tuple[str, ...], signature: Any
 ) -> Any:
     found = [_find(modules, kind, name) for name in names]
-    reach = Reach(addition.function for addition, _ in found)
+    reach = Reach(addition.function for addition in found)
     digest = sha256(repr((reach.digest, names, [(m.path, m.source) for m in modules])).encode())
     tag = digest.hexdigest()[:24]
     for function in reach.plain_functions:
         _as_python_would(function)
     entry, last, link = _PARTS[kind]
     chain = _as_python_would(last)
-    for number, (addition, module) in enumerate(found):
-        chain = _as_python_would(_renamed(link(chain, addition, module, number), f"{tag}_{number}"))
+    for number, addition in enumerate(found):
+        RunFailure.suspects[key := f"{tag}_{number}"] = addition
+        chain = _as_python_would(_renamed(link(chain, addition, key, number), key))
     hook: Any = entry_point(_renamed(entry, tag, _chain=chain))
     try:
         hook.compile(signature)
     except Exception:
-        for addition, _ in found:
+        for addition in found:
             check_compiles(addition, signature.args[0], reach.plain_functions)
         raise
     return hook

@@ -17,17 +17,18 @@ _KNOWN_TO_NUMBA = {"numba", "numpy", "scipy", *sys.stdlib_module_names}
 class Reach:
     """`digest` changes whenever compiling the functions could give other code.
 
-    `values` changes only with the data that they use, and not with the version of anything.
+    `values` changes only with the data that they use, and `code` only with the user's own code.
     """
 
     def __init__(self, functions: Iterable[Any]) -> None:
         self.plain_functions: list[FunctionType] = []
         self._seen: dict[object, Any] = {}  # holds each value, so that its id is not used again
-        self._hash, self._values = sha256(), sha256()
+        self._hash, self._values, self._code = sha256(), sha256(), sha256()
         for function in functions:
             self._visit(function, ())
         self.digest = self._hash.hexdigest()[:24]
         self.values = self._values.hexdigest()[:24]
+        self.code = self._code.hexdigest()[:24]
 
     def _note(self, *facts: object) -> None:
         self._hash.update(repr(facts).encode())
@@ -62,7 +63,8 @@ class Reach:
         names = tuple(name for code in codes for name in code.co_names)
         for code in codes:
             constants = [_content(each) for each in code.co_consts if not iscode(each)]
-            self._note(code.co_code, code.co_names, code.co_varnames, constants)
+            self._note(*(facts := (code.co_code, code.co_names, code.co_varnames, constants)))
+            self._code.update(repr(facts).encode())
         values = [function.__globals__[name] for name in names if name in function.__globals__]
         values += [cell.cell_contents for cell in function.__closure__ or ()]
         for value in (*values, *(function.__defaults__ or ())):

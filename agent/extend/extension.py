@@ -1,10 +1,12 @@
 """Users' own features, actions and fitness: the decorators, and the loading of their files.
 
 A file is run each time that it is named, since the data that it loads may have changed. It runs
-under a private name and never through `sys.path`, so it may be called `agent.py`.
+under a private name and never through `sys.path`, so it may be called `agent.py`. A function that
+is handed over, as from a notebook, stands for a file that holds it alone.
 """
 
 import linecache
+import pickle
 import sys
 import traceback
 from collections.abc import Callable, Iterable
@@ -15,6 +17,8 @@ from inspect import isfunction, signature
 from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, TypeVar, overload
+
+import cloudpickle
 
 from evoleven.agent.extend.dependencies import Reach
 from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, Feature
@@ -31,10 +35,12 @@ class UserModule:
     source: str = field(repr=False)
     # A digest of the values that its features and actions use, such as weights from a file
     values: str = field(default="", repr=False)
+    # A function that came without a file. `source` is then a digest of its code and its helpers'.
+    pickled: bytes = field(default=b"", repr=False, compare=False)
 
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-ModuleSpec = str | Path | UserModule
+ModuleSpec = str | Path | UserModule | Callable[..., Any]
 Kind = Literal["feature", "action", "fitness"]
 
 _MARK = "_evoleven_addition"
@@ -116,10 +122,43 @@ def blame(error: BaseException, path: str) -> EvolevenError:
 def read_module(spec: ModuleSpec) -> UserModule:
     if isinstance(spec, UserModule):
         return spec
+    if callable(spec):
+        return _module_of(spec)
     path = user_path(spec).resolve()
     additions = _run(text := UserModule(str(path), read_text(path)))
     module = replace(text, values=_values_of(additions))
     _ADDITIONS.setdefault(module, additions)
+    return module
+
+
+def addition_of(function: Any) -> Addition | None:
+    return getattr(function, _MARK, None) if isfunction(function) else None
+
+
+def sendable(function: Callable[..., Any], kind: str) -> bytes:
+    try:
+        return cloudpickle.dumps(function)
+    except Exception as error:
+        raise EvolevenError(
+            f"{whereabouts(function, kind)} cannot be sent to workers: {error}"
+        ) from None
+
+
+def _module_of(function: Callable[..., Any]) -> UserModule:
+    if not (given := addition_of(function)):
+        raise EvolevenError(
+            f"{whereabouts(function, 'function')} is not marked @evoleven.feature, .action or "
+            ".fitness"
+        )
+    files = [each.__code__.co_filename for each in Reach([function]).plain_functions]
+    pickled = pickle.dumps((sendable(function, given.kind), files))
+    text = UserModule(f"<{given.name}>", "", pickled=pickled)
+    # The copy keeps the values of this moment, as every worker's does.
+    [copy] = _run(text)
+    reach = Reach([copy.function])
+    source = f"{copy.kind} {copy.values} {reach.code} {reach.values}"
+    module = replace(text, source=source, values=_values_of([copy]))
+    _ADDITIONS[module] = (given if given.kind == "fitness" else copy,)
     return module
 
 
@@ -142,7 +181,17 @@ def _values_of(additions: Iterable[Addition]) -> str:
     return Reach(each.function for each in additions if each.kind != "fitness").values
 
 
+def _unpickled(pickled: bytes, files: list[str]) -> Addition:
+    """cloudpickle may drop the names of functions' files, to which errors should point."""
+    function = pickle.loads(pickled)
+    for each, file in zip(Reach([function]).plain_functions, files, strict=False):
+        each.__code__ = each.__code__.replace(co_filename=file)
+    return getattr(function, _MARK)
+
+
 def _run(module: UserModule) -> tuple[Addition, ...]:
+    if module.pickled:
+        return (_unpickled(*pickle.loads(module.pickled)),)
     name = "_evoleven_user_" + sha256(repr((module.path, module.source)).encode()).hexdigest()[:16]
     namespace = sys.modules[name] = ModuleType(name)
     namespace.__file__ = module.path
@@ -152,7 +201,7 @@ def _run(module: UserModule) -> tuple[Addition, ...]:
     except (Exception, SystemExit) as error:
         raise blame(error, module.path) from None
     functions = dict.fromkeys(filter(isfunction, vars(namespace).values()))
-    additions = tuple(getattr(each, _MARK) for each in functions if hasattr(each, _MARK))
+    additions = tuple(filter(None, map(addition_of, functions)))
     if not additions:
         raise EvolevenError(
             f"{module.path}: nothing is marked @evoleven.feature, .action or .fitness"
@@ -193,7 +242,8 @@ class Extension:
         """The user's score for one game's result. It may be NaN, but it is a number."""
         for module in self.modules:
             if any(each.kind == "fitness" for each in _additions_in(module)):
-                [fresh] = (each for each in _run(module) if each.kind == "fitness")
+                additions = _additions_in(module) if module.pickled else _run(module)
+                [fresh] = (each for each in additions if each.kind == "fitness")
                 return partial(_score, fresh)
         return None
 
@@ -209,9 +259,9 @@ class Extension:
         )
 
 
-def load_extension(modules: Iterable[ModuleSpec]) -> Extension:
+def load_extension(modules: ModuleSpec | Iterable[ModuleSpec]) -> Extension:
     """Run the files that the user has named, and check that their names do not clash."""
-    specs = [modules] if isinstance(modules, str | Path) else modules
+    specs: Any = [modules] if isinstance(modules, str | Path) or callable(modules) else modules
     extension = Extension(tuple(dict.fromkeys(map(read_module, specs))))
     taken = {("feature", each.name) for each in FEATURES} | {("action", a) for a in ACTION_NAMES}
     for module in extension.modules:

@@ -3,35 +3,47 @@
 import dis
 import linecache
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from difflib import get_close_matches
 from numbers import Real
-from typing import Any
+from typing import Any, ClassVar
 
 import numba
 import numpy as np
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.extend.extension import (
-    Addition,
-    Extension,
-    Kind,
-    UserModule,
-    blame,
-    whereabouts,
-)
+from evoleven.agent.extend.extension import Addition, blame, whereabouts
+from evoleven.agent.extend.params import with_params
 from evoleven.agent.protocol.orders import LARGEST_ARGUMENT
 from evoleven.agent.rules.command import Command, Verb, wait
+from evoleven.agent.rules.params import PlayerType, ServerParams
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.records import dtype_of
 
 VERBS = len(Verb)
+# Those that the manual describes. The others are free to change, so no hint may name them.
+FIELDS = {
+    "world": "number role time mode mode_side goals_for goals_against me ball mate_gap rival_gap "
+    "mates_ahead home start race options words kind server params scratch",
+    "world.me": "pos vel facing stamina effort",
+    "world.ball": "known pos vel distance kickable age",
+    "world.race": "mine mate rival contact ours chasing",
+    "world.options[kind]": "chance worth velocity cycles",
+    "world.words": "heard speaker heard_at",
+    "world.kind": " ".join(PlayerType.__annotations__),
+    "world.server": " ".join(ServerParams.__annotations__),
+}
 
 
 @numba.extending.register_jitable(fastmath=False)  # which would assume that there is no NaN
 def is_sound(command: Command) -> bool:
     size = abs(command.power) + abs(command.angle) + abs(command.place)
     return 0 <= command.verb < VERBS and size < LARGEST_ARGUMENT
+
+
+def ask(player: Callable[[World], Command], world: World) -> Command:
+    """The command of a player in plain Python."""
+    return checked_command(player(world), player, "player")
 
 
 def checked_command(command: object, function: Callable[..., Any], kind: str) -> Command:
@@ -63,9 +75,11 @@ class RunFailure(EvolevenError):
     To learn how and on which line, this runs the function again, in plain Python, on that world.
     """
 
-    def __init__(self, path: str, source: str, kind: Kind, name: str, world: Any) -> None:
-        addition = Extension((UserModule(path, source),)).additions(kind)[name]
-        copy = np.frombuffer(bytearray(world.tobytes()), dtype_of(World))[0]
+    suspects: ClassVar[dict[str, Addition]] = {}
+
+    def __init__(self, key: str, world: Any) -> None:
+        addition = self.suspects[key]
+        copy = with_params(np.frombuffer(bytearray(world.tobytes()), dtype_of(World)))[0]
         message = f"{addition} raised an error or returned a value that it may not"
         try:
             _rerun(addition, copy)
@@ -136,14 +150,8 @@ def _uses(name: str, functions: Sequence[Any]) -> list[tuple[str, int]]:
     ]
 
 
-def _field_paths(kind: Any, path: str) -> Iterator[tuple[str, str]]:
-    for name in kind.names or ():
-        yield name, f"{path}.{name}"
-        yield from _field_paths(kind[name], f"{path}.{name}")
-
-
 def _missing_field(name: str) -> str:
-    fields = list(_field_paths(dtype_of(World), "world"))
+    fields = [(each, f"{part}.{each}") for part, names in FIELDS.items() for each in names.split()]
     close = get_close_matches(name, dict(fields), n=1)
     paths = " or ".join([path for field, path in fields if field in close][:2])
     return f"there is no field {name!r} there" + (f" (did you mean {paths}?)" if paths else "")

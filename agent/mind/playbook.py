@@ -22,6 +22,8 @@ class Playbook(Record):
     unasking: int  # a bit for each player, by number from 1, who decides alone all the same
     feature_hook: int  # addresses
     action_hook: int
+    params_at: int
+    param_count: int
     # For each of the team's actions: an Action, a FinerAction, or after those one of the user's
     skills: Annotated[Array[np.int16], MAX_ACTIONS]
     tables: Annotated[Array[np.int16], len(ROLES) * MAX_CELLS]  # role after role

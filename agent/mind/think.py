@@ -33,7 +33,7 @@ from evoleven.agent.sense.percept import OURS, Percept
 from evoleven.agent.skills.gaze import alert_within, look_about
 from evoleven.agent.skills.on_ball import weigh_keeping
 from evoleven.agent.skills.shape import find_homes
-from evoleven.agent.skills.talk import listen, receiver_in, speak
+from evoleven.agent.skills.talk import OWN_WORDS, listen, receiver_in, speak, speak_for_user
 from evoleven.base.jit import entry_point, inlined
 from evoleven.base.lanes import each_bit
 from evoleven.base.records import Array
@@ -51,7 +51,7 @@ def order(world: World, command: Command) -> None:
 def wakes(world: World, saw: bool, mode: int, mode_side: int, message: int) -> bool:
     whistle = (mode != world.mode) | (mode_side != world.mode_side)
     news = (saw & (world.dozing == 0)) | whistle | (receiver_in(message) == world.number)
-    return news | (not world.resting)
+    return news | (message >= OWN_WORDS) | (not world.resting)
 
 
 @inlined
@@ -186,6 +186,10 @@ def think(worlds: Array[World], percepts: Array[Percept], playbook: Playbook, pl
         else:
             rest(world, percept.saw)
     _observe(worlds, percepts, playbook, awake)
+    runs_users_code = playbook.feature_hook | playbook.action_hook | playbook.asks
+    for index in each_bit(awake if runs_users_code else 0):
+        world = worlds[index]
+        world.params_at, world.param_count = playbook.params_at, playbook.param_count
     for index in each_bit(answered | awake):
         world, skill = worlds[index], AS_USUAL
         if world.asking:
@@ -200,4 +204,6 @@ def think(worlds: Array[World], percepts: Array[Percept], playbook: Playbook, pl
     for index in each_bit(answered | (awake & ~asking)):
         if worlds[index].budget.talks:
             speak(worlds[index])
+        if runs_users_code:
+            speak_for_user(worlds[index])
     return asking

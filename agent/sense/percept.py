@@ -88,6 +88,8 @@ class Percept(Record):
     caught_ball: bool  # the referee has just announced our goalie's catch
     message: int  # what a mate said in the last cycle, or 0
     speaker: int  # their number
+    goals_for: int  # these two need hold only when the mode has changed
+    goals_against: int
 
     # The rest holds only in a cycle with a sight.
     saw: bool

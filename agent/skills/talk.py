@@ -1,6 +1,7 @@
 """What players tell each other, in the 60 bits that ten letters hold.
 
-A message is about the ball and one player, or about three players. A listener hears one a cycle.
+A message is about the ball and one player, or about three players, or holds a user's own words.
+A listener hears one a cycle.
 """
 
 from evoleven.agent.beliefs.memory import allow_for_kick, believe_ball
@@ -31,6 +32,8 @@ SPEED_BITS = 8
 PITCH = complex(55.0, 36.0)
 SPEEDS = complex(3.0, 3.0)
 
+OWN_WORDS = 1 << 59 | ABOUT_PLAYERS  # no other message needs the top bit
+WORDS_LIMIT = 1 << 56
 RECEIVER_SHIFT = KIND_BITS + 2 * (SPEED_BITS + BALL_BITS + PLACE_BITS)
 
 # Metres
@@ -127,6 +130,16 @@ def speak(world: World) -> None:
 
 
 @inlined
+def speak_for_user(world: World) -> None:
+    """A user's words, and choice of whom to heed, overrule the mind's."""
+    orders, words = world.orders, world.words
+    if words.to_say or not world.budget.talks:
+        orders.message, words.to_say = words.to_say, 0
+    if words.heed or not world.budget.talks:
+        orders.heed = words.heed
+
+
+@inlined
 def _hear_of_player(world: World, slot: int, place: complex, speaker: int) -> None:
     age, ages = OWN_WORD_AGE if slot == speaker else HEARSAY_AGE, lanes(world.tracks.age)
     too_far_to_judge = (squared(place - world.me.pos) > JUDGED_WITHIN**2) & (slot == speaker)
@@ -146,7 +159,11 @@ def receiver_in(message: int) -> int:
 def listen(world: World, percept: Percept) -> None:
     plan, ball = world.plan, world.ball
     kind, message = percept.message & (1 << KIND_BITS) - 1, percept.message >> KIND_BITS
-    if kind == ABOUT_PLAYERS:
+    if percept.message >= OWN_WORDS:
+        words = world.words
+        words.heard, words.speaker = message % WORDS_LIMIT, percept.speaker
+        words.heard_at = world.time
+    elif kind == ABOUT_PLAYERS:
         for _ in range(3):
             slot, place, message = _last_player(message)
             _hear_of_player(world, slot, place, percept.speaker - 1)

@@ -58,6 +58,9 @@ rm -f "$here/.pids"
 
 
 def export_team(team: Team, folder: Path) -> None:
+    for module in team.modules:
+        if module.pickled:
+            raise EvolevenError(f"{module.path} has no file to export; move it into a module")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise EvolevenError(f"{folder} is there already; name a new or empty folder")
     folder.mkdir(parents=True, exist_ok=True)

@@ -104,8 +104,10 @@ class _FormationFile(BaseModel):
     samples: list[_Sample]
 
 
-def load_formation(source: str | Path) -> Formation:
+def load_formation(source: str | Path | Formation) -> Formation:
     """A built-in formation by its name, or a file in our form, HELIOS base's or agent2d's."""
+    if isinstance(source, Formation):
+        return source
     if isinstance(source, str) and source in BUILTIN_FORMATIONS:
         return _builtin_formation(source)
     path = user_path(source)

@@ -1,15 +1,28 @@
 """A team as plain data: its tables, formation and settings."""
 
-from dataclasses import dataclass, field, replace
+import reprlib
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field, fields, replace
 from math import prod
 from operator import index
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
 from evoleven.agent.beliefs.tactics import GENES, USUAL_STAMINA_FLOOR
-from evoleven.agent.extend.extension import Extension, UserModule, load_extension
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.extend.extension import (
+    Extension,
+    ModuleSpec,
+    UserModule,
+    addition_of,
+    load_extension,
+    whereabouts,
+)
 from evoleven.agent.mind.table import (
     ACTION_NAMES,
     BUILT_IN_ACTIONS,
@@ -19,12 +32,16 @@ from evoleven.agent.mind.table import (
     MAX_CELLS,
     Feature,
 )
+from evoleven.agent.rules.command import Command
 from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.formation import Formation, load_formation
-from evoleven.base.errors import EvolevenError
+from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import validated
 
+MAX_PARAMS = 100_000
+
 Table = tuple[int, ...]
+PlayerFunction = Callable[[World], Command]
 
 
 class TeamSettings(BaseModel):
@@ -53,13 +70,29 @@ Tactics: Any = create_model(
 
 
 @dataclass(frozen=True)
+class PlainTeam:
+    """Eleven players who each ask `player`, a plain Python function, what to do.
+
+    With `hand_coded`, the goalie and all restarts are played for you, as they are for a table.
+    """
+
+    player: PlayerFunction
+    formation: str | Path | Formation = "4-4-2"
+    hand_coded: bool = True
+
+    @property
+    def name(self) -> str:
+        return getattr(self.player, "__name__", "")
+
+
+@dataclass(frozen=True)
 class Team:
     """`tables` holds one table that all field players share, or one for each of ROLES.
 
     `features` are the paper's first four or all five, perhaps `duty`, then the user's. `actions`
     are the paper's nine, then any others. `modules` are the user's files that define theirs.
     With `Tactics`, the players are experts. Settings and tactics may be given as dictionaries, and
-    a formation by its name.
+    a formation by its name. `params` are numbers for the user's functions to read.
     """
 
     name: str
@@ -70,6 +103,14 @@ class Team:
     actions: tuple[str, ...] = ACTION_NAMES
     modules: tuple[UserModule, ...] = ()
     tactics: Any = field(default=None, repr=False)
+    params: NDArray[np.float64] = field(default=(), repr=False, compare=False)  # type: ignore[arg-type]
+    in_python: PlainTeam | None = field(default=None, repr=False)  # asked in place of the table
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Team):
+            return NotImplemented
+        rest = {"params": None}
+        return vars(self) | rest == vars(other) | rest and np.array_equal(self.params, other.params)
 
     @property
     def cells(self) -> int:
@@ -86,6 +127,31 @@ class Team:
         """Those that its modules define, which may have the names of the finer built-in ones."""
         defined = Extension(self.modules).actions
         return tuple(each for each in self.actions if each in defined)
+
+    def replace(self, **changes: Any) -> "Team":
+        """A copy with another `name`, `formation`, `tactics`, `params` and so on."""
+        for name in changes.keys() - (known := [each.name for each in fields(self)]):
+            raise EvolevenError(f"a team has no {name!r}; {suggestion(name, known)}")
+        return replace(self, **changes)
+
+    def using(self, *modules: ModuleSpec, **instead: str | Callable[..., Any]) -> "Team":
+        """With these functions or files, and with `best_play=mine` in each cell that has it."""
+        functions = [each for each in instead.values() if callable(each)]
+        team = self.extended(load_extension([*modules, *functions]))
+        swaps = {}
+        for old, new in instead.items():
+            if (mark := addition_of(new)) and mark.kind != "action":
+                raise EvolevenError(f"{whereabouts(mark.function, mark.kind)} is not an action")
+            swaps[team._action_number(old)] = team._action_number(mark.name if mark else str(new))
+            if not any(team._action_number(old) in table for table in team.tables):
+                raise EvolevenError(f"no cell of {self.name} has {old}, so nothing would change")
+        return replace(team, tables=tuple(tuple(swaps.get(a, a) for a in t) for t in team.tables))
+
+    def _action_number(self, name: str) -> int:
+        if name not in self.actions:
+            hint = suggestion(name, self.actions)
+            raise EvolevenError(f"{self.name} has no action {name!r}; {hint}")
+        return self.actions.index(name)
 
     def extended(self, extension: Extension) -> "Team":
         """With all these features and actions too. It plays as before, until it evolves."""
@@ -110,10 +176,10 @@ class Team:
         self._settle("settings", _checked(TeamSettings, self.settings, "settings"))
         if self.tactics is not None:
             self._settle("tactics", _checked(Tactics, self.tactics, "tactics"))
-        if isinstance(self.formation, str | Path):
-            self._settle("formation", load_formation(self.formation))
-        if not isinstance(self.formation, Formation):
+        if not isinstance(self.formation, str | Path | Formation):
             raise EvolevenError("a team's formation is a Formation, or the name of one")
+        self._settle("formation", load_formation(self.formation))
+        self._settle("params", _checked_params(self.params))
         try:
             self._settle("tables", tuple(tuple(map(index, table)) for table in self.tables))
         except TypeError:
@@ -154,6 +220,24 @@ def _built_in_extras(team: Team) -> set[str]:
     """The names beyond the paper's that the team's modules do not define."""
     features = {*team.features} - {*FEATURES, *team.own_features}
     return {each.name for each in features} | {*team.actions} - {*ACTION_NAMES, *team.own_actions}
+
+
+def _checked_params(given: Any) -> NDArray[np.float64]:
+    """A copy that nobody can change."""
+    params = real_numbers(given, "params")
+    if len(params) > MAX_PARAMS:
+        raise EvolevenError(f"{len(params):,} params; the limit is {MAX_PARAMS:,}")
+    for at in np.flatnonzero(~np.isfinite(params))[:1]:
+        raise EvolevenError(f"params[{at}] is {params[at]}; it must be a finite number")
+    params.flags.writeable = False
+    return params
+
+
+def real_numbers(given: Any, name: str) -> NDArray[np.float64]:
+    with suppress(TypeError, ValueError):
+        if (numbers := np.asarray(given)).ndim == 1 and numbers.dtype.kind in "biuf":
+            return numbers.astype(np.float64)
+    raise EvolevenError(f"{name} must be a flat list of numbers, not {reprlib.repr(given)}")
 
 
 def _checked(model: Any, value: Any, name: str) -> Any:

@@ -2,10 +2,12 @@
 
 import json
 import re
+import reprlib
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from math import prod
+from os import PathLike
 from pathlib import Path
 from typing import Any, Literal
 
@@ -30,23 +32,24 @@ from evoleven.agent.team.formation import (
     formation_to_json,
     load_formation,
 )
-from evoleven.agent.team.team import Table, Tactics, Team, TeamSettings
+from evoleven.agent.team.team import PlainTeam, PlayerFunction, Table, Tactics, Team, TeamSettings
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import read_json, validated, write_atomically
 from evoleven.base.paths import user_path
 
 FORMAT = "evoleven-team"
-VERSION = 1
+VERSION = 2  # which added params. A team without any is written as 1, for older readers.
 CHAMPION = Path(__file__).parent / "champion" / "champion.json"
 
 Cells = dict[str, str]
+TeamSpec = str | PathLike[str] | Team | PlainTeam | PlayerFunction
 
 
 class _TeamFile(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     format: Literal["evoleven-team"]
-    version: Literal[1]
+    version: Literal[1, 2]
     name: str
     modules: list[str] = []
     features: dict[str, list[str]]
@@ -56,6 +59,7 @@ class _TeamFile(BaseModel):
     table: Cells | None = None
     tables: dict[str, Cells] | None = None
     formation: Any = "4-4-2"
+    params: list[float] = []
 
 
 @cache
@@ -63,10 +67,17 @@ def builtin_team(name: str) -> Team:
     return load_team(CHAMPION) if name == "champion" else HAND_WRITTEN[name]()
 
 
-def load_team(spec: str | Path | Team, modules: Iterable[ModuleSpec] = ()) -> Team:
+def load_team(spec: TeamSpec, modules: Iterable[ModuleSpec] = ()) -> Team:
     """A built-in team by name, or the team in a file. `modules` are those the user has named."""
     if isinstance(spec, Team):
         return spec
+    if callable(spec) or isinstance(spec, PlainTeam):
+        plain = PlainTeam(spec) if callable(spec) else spec
+        scripted = builtin_team("scripted")
+        return scripted.replace(name=plain.name, formation=plain.formation, in_python=plain)
+    if not isinstance(spec, str | PathLike):
+        raise EvolevenError(f"{reprlib.repr(spec)} is not a team, nor the name or file of one")
+    modules = modules or getattr(spec, "modules", ())  # a run brings its own
     if isinstance(spec, str) and spec in BUILTIN_TEAMS:
         return builtin_team(spec)
     if isinstance(spec, str) and spec.startswith("exec:"):
@@ -101,9 +112,11 @@ def _laid_out(value: Any, indent: str = "") -> str:
 
 
 def team_to_json(team: Team) -> dict[str, Any]:
-    names = _cell_names(team.features)
+    if team.in_python:
+        raise EvolevenError(f"{team.name} is a player in plain Python, which no file can hold")
+    names = cell_names(team.features)
     tables = [dict(zip(names, (team.actions[a] for a in t), strict=True)) for t in team.tables]
-    data: dict[str, Any] = {"format": FORMAT, "version": VERSION, "name": team.name}
+    data: dict[str, Any] = {"format": FORMAT, "version": 1, "name": team.name}
     if team.modules:
         data["modules"] = [Path(module.path).name for module in team.modules]
     data["features"] = {each.name: list(each.values) for each in team.features}
@@ -117,6 +130,8 @@ def team_to_json(team: Team) -> dict[str, Any]:
         formation.name
     )
     data["formation"] = formation.name if is_builtin else formation_to_json(formation)
+    if len(team.params):
+        data |= {"version": VERSION, "params": team.params.tolist()}
     if len(tables) == 1:
         return data | {"table": tables[0]}
     return data | {"tables": dict(zip(ROLES, tables, strict=True))}
@@ -163,9 +178,8 @@ def _team(file: _TeamFile, formation: Formation, extension: Extension) -> Team:
         raise EvolevenError(f"the features give {cells} cells; the limit is {MAX_CELLS}")
     tables = tuple(_table(place, each, features, actions) for place, each in _tables(file))
     modules = extension.modules_for(features, actions)
-    return Team(
-        file.name, tables, formation, file.settings, features, actions, modules, file.tactics
-    )
+    team = Team(file.name, tables, formation, file.settings, features, actions, modules)
+    return team.replace(tactics=file.tactics, params=file.params)
 
 
 def _for_names_not_built_in(
@@ -215,7 +229,7 @@ def _tables(file: _TeamFile) -> list[tuple[str, Cells]]:
 
 
 def _table(place: str, cells: Cells, features: Sequence[Feature], actions: Sequence[str]) -> Table:
-    names = _cell_names(features)
+    names = cell_names(features)
     indices = {_cell_key(name): index for index, name in enumerate(names)}
     chosen: dict[int, int] = {}
     for cell, action in cells.items():
@@ -242,7 +256,7 @@ def _fault_in(cell: str, features: Sequence[Feature]) -> str:
     return f"a cell gives one value to each of {', '.join(each.name for each in features)}"
 
 
-def _cell_names(features: Sequence[Feature]) -> list[str]:
+def cell_names(features: Sequence[Feature]) -> list[str]:
     return [" ".join(map("=".join, each.items())) for each in situations(features)]
 
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from evoleven.agent.beliefs.positioning import COLUMNS, OUTSIDE, ROWS, SQUARE, Positioning
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.team.formation import Formation
-from evoleven.base.records import new
+from evoleven.base.records import copy_records, new, zeroed_array
 
 FLAT_AREA = 1e-9  # square metres
 
@@ -17,11 +17,19 @@ FLAT_AREA = 1e-9  # square metres
 @lru_cache(maxsize=64)
 def positioning_of(formation: Formation) -> Positioning:
     """The record is shared between callers: copy it or read it, but never write to it."""
-    balls = np.array(formation.balls)
+    positioning, places = zeroed_array(Positioning, 1), np.array(formation.lineups)
+    copy_records(positioning, _mesh_of(formation.balls))
+    lineups = positioning[0]["lineups"][: len(places)]
+    lineups["x"][:, :TEAM_SIZE], lineups["y"][:, :TEAM_SIZE] = places.real, places.imag
+    return positioning[0]
+
+
+@lru_cache(maxsize=16)
+def _mesh_of(places: tuple[complex, ...]) -> Positioning:
+    """All but the lineups, which are what differs between evolved formations."""
+    balls = np.array(places)
     positioning: Any = new(Positioning, sample_count=len(balls))
     positioning["balls"][: len(balls)] = balls
-    lineups, places = positioning["lineups"][: len(balls)], np.array(formation.lineups)
-    lineups["x"][:, :TEAM_SIZE], lineups["y"][:, :TEAM_SIZE] = places.real, places.imag
     samples, beyond = triangulate(balls)
     if len(samples):
         positioning["triangle_count"] = len(samples)

@@ -17,6 +17,7 @@ from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.pitch import PLAYERS, ROLES, TEAM_SIZE
 from evoleven.agent.sense.percept import Percept
 from evoleven.agent.team.scouting import kind_of_rank
+from evoleven.arena.chronicle import Chronicle, follow_game
 from evoleven.arena.embedded.snapshot import take_snapshot
 from evoleven.arena.engine import actions
 from evoleven.arena.engine.chance import random_bits
@@ -46,10 +47,13 @@ class Match(Record):
     game: GameState
     think: int  # its address
     tally: Tally
+    awake: int  # a bit for each player who has thought in this cycle
+    asking: int  # and for each who waits for a command from outside
     lining_up_for: int
     waiting: int  # players in the queue
     queue: Annotated[Array[int], PLAYERS]
     chatter: Chatter
+    chronicle: Chronicle
 
 
 class Side(Record):
@@ -128,6 +132,9 @@ def perceive(match: Match, index: int, saw: bool) -> None:
     game, percept, world = match.game, match.percepts[index], match.worlds[index]
     sense(game, index, saw, percept)
     hear(game, index, match.chatter, percept)
+    if game.mode != world.mode:
+        goals = game.left_goals, game.right_goals
+        percept.goals_for, percept.goals_against = goals if index < TEAM_SIZE else goals[::-1]
     if saw and world.studies:
         see_players(game, index, percept.others)
         if world.budget.reads_motion:
@@ -181,7 +188,8 @@ def end_cycle(match: Match, sides: Any, awake: int) -> None:
             match.queue[match.waiting] = index
             match.waiting += 1
     forget_events(game)
-    if match.waiting:
+    anyone_tried = match.waiting > 0
+    if anyone_tried:
         _carry_out_shared(match)
     step(game)
     if game.mode == Mode.BEFORE_KICK_OFF:
@@ -189,20 +197,28 @@ def end_cycle(match: Match, sides: Any, awake: int) -> None:
     else:
         match.lining_up_for = 0
         add_frame(match.tally, game.time, game.ball.pos, game.x, game.y, game.sides)
+        if match.chronicle.wanted:
+            follow_game(match.chronicle, game, anyone_tried)
 
 
 @entry_point
 def play_on(matches: Any, sides: Any, snapshots: Any) -> int:
     """Play `matches[0]` to its end or, if there are `snapshots` to fill, until they are full.
 
+    It also stops if players are `asking`, and goes on once they have their orders.
     Returns how many cycles were played. Records travel in arrays, which Numba unboxes faster.
     """
     match, cycles = matches[0], 0
-    if match.game.steps == 0:
+    if match.game.steps == 0 and not match.asking:
         take_the_field(match)
     while match.game.mode != Mode.TIME_OVER and not 0 < len(snapshots) == cycles:
-        awake, _ = begin_cycle(match, sides, EVERYONE)
-        end_cycle(match, sides, awake)
+        if match.asking:
+            match.asking = think_for(match, sides, match.asking)
+        else:
+            match.awake, match.asking = begin_cycle(match, sides, EVERYONE)
+        if match.asking:
+            break
+        end_cycle(match, sides, match.awake)
         if len(snapshots):
             take_snapshot(match, snapshots[cycles])
         cycles += 1

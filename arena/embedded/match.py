@@ -1,7 +1,7 @@
 """Playing two tables against each other on the compiled engine."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -10,13 +10,16 @@ import numba
 import numpy as np
 
 from evoleven.agent.beliefs.world import World
+from evoleven.agent.extend.mistakes import ask
+from evoleven.agent.extend.params import with_params
+from evoleven.agent.mind.think import order
 from evoleven.agent.rules.pitch import LEFT, RIGHT, ROLES, TEAM_SIZE
-from evoleven.agent.team.compiled import fill_playbook, new_world, think_address
-from evoleven.agent.team.formation import Formation
-from evoleven.agent.team.team import Team, TeamSettings
+from evoleven.agent.team.compiled import fill_playbook, fresh_worlds, think_address
+from evoleven.agent.team.team import Team
+from evoleven.arena.chronicle import side_details
 from evoleven.arena.embedded.loop import Match, Side, play_on
 from evoleven.arena.embedded.snapshot import Snapshot
-from evoleven.arena.job import Fixture, MatchResult, Rules
+from evoleven.arena.job import Fixture, MatchResult, Rules, SideDetails
 from evoleven.arena.tally import side_stats
 from evoleven.base.records import copy_records, dtype_of, new_array, zeroed_array
 
@@ -29,28 +32,23 @@ def compile_loop() -> None:
     loop.compile(tuple(numba.from_dtype(dtype_of(kind))[::1] for kind in (Match, Side, Snapshot)))
 
 
-@lru_cache(maxsize=16)
-def _fresh_worlds(formation: Formation, settings: TeamSettings, tactics: Any) -> Any:
-    worlds = new_array(World, TEAM_SIZE)
-    for index in range(TEAM_SIZE):
-        worlds[index] = new_world(formation, settings, tactics, index + 1)
-    return worlds
-
-
 class EmbeddedMatch:
     """One game, from the point of view of `team`. `state` is its `Match`, in an array of one."""
 
-    def __init__(self, team: Team, opponent: Team, fixture: Fixture, rules: Rules) -> None:
+    def __init__(
+        self, team: Team, opponent: Team, fixture: Fixture, rules: Rules, details: bool = False
+    ) -> None:
         self._fixture = fixture
         self._teams = (team, opponent) if fixture.left else (opponent, team)
         self.state, self.sides = new_array(Match, 1), zeroed_array(Side, 2)
         self.state["game"]["random_state"] = fixture.seed
-        self.state["game"]["server"]["half_time"] = rules.half_time
-        self.state["think"] = think_address()
+        for name, value in rules.parameters.items():
+            self.state["game"]["server"][name] = value
+        self.state["think"], self.state["chronicle"]["wanted"] = think_address(), details
         worlds = self.state["worlds"].reshape(2, TEAM_SIZE)
         for index, each in enumerate(self._teams):
             fill_playbook(self.sides["playbook"][index : index + 1], each)
-            copy_records(worlds[index], _fresh_worlds(each.formation, each.settings, each.tactics))
+            copy_records(worlds[index], fresh_worlds(each.formation, each.settings, each.tactics))
 
     def play(self, log: Path | None = None) -> MatchResult:
         if log:
@@ -69,7 +67,18 @@ class EmbeddedMatch:
             yield batch[:cycles]
 
     def play_on(self, snapshots: Any) -> int:
-        return play_on(self.state, self.sides, snapshots)
+        cycles = play_on(self.state, self.sides, snapshots)
+        while asking := self.state["asking"].item():
+            for index, (world, team) in enumerate(self._players):
+                if asking >> index & 1 and team.in_python:
+                    order(world, ask(team.in_python.player, world))
+            cycles += play_on(self.state, self.sides, snapshots[cycles:])
+        return cycles
+
+    @cached_property
+    def _players(self) -> list[tuple[World, Team]]:
+        worlds = with_params(self.state["worlds"][0])
+        return [(world, self._teams[index // TEAM_SIZE]) for index, world in enumerate(worlds)]
 
     def _write_log(self, path: Path) -> None:
         from evoleven.arena.embedded.messages import mind_messages
@@ -89,6 +98,15 @@ class EmbeddedMatch:
             side_stats(match["tally"], LEFT, match["game"]["left_goals"]),
             side_stats(match["tally"], RIGHT, match["game"]["right_goals"]),
         )
-        visits = self.sides[ours]["visits"][: len(ROLES) * self._teams[ours].cells]
-        by_role = visits.astype(np.int64).reshape(len(ROLES), -1)
-        return MatchResult(self._fixture, stats[ours], stats[1 - ours], by_role, log)
+        sides = ours, 1 - ours
+        details = tuple(map(self._details, sides)) if match["chronicle"]["wanted"] else ()
+        return MatchResult(
+            self._fixture, stats[ours], stats[1 - ours], self._visits(ours), log, details=details
+        )
+
+    def _visits(self, side: int) -> Any:
+        visits = self.sides[side]["visits"][: len(ROLES) * self._teams[side].cells]
+        return visits.astype(np.int64).reshape(len(ROLES), -1)
+
+    def _details(self, side: int) -> SideDetails:
+        return side_details(self.state[0]["chronicle"], (LEFT, RIGHT)[side], self._visits(side))

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from evoleven.agent.client import prepare, run
 from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.agent.rules.pitch import LEFT, RIGHT
 from evoleven.agent.team.team import Team
+from evoleven.arena.chronicle import side_details
 from evoleven.arena.job import (
     NO_VISITS,
     Fixture,
@@ -30,6 +32,8 @@ from evoleven.arena.launch.servers import (
 )
 from evoleven.arena.launch.supervisor import SIDES, Supervisor
 from evoleven.arena.launch.venue import Refused, Venue, Void, open_venue
+from evoleven.arena.logs.events import tell
+from evoleven.arena.logs.game_log import GameLog
 from evoleven.arena.logs.reader import read_log
 from evoleven.arena.logs.stats import LogStats, log_stats
 from evoleven.base.errors import EvolevenError
@@ -90,30 +94,32 @@ def _play(job: MatchJob, fixture: Fixture, venue: Venue, real_time: bool) -> Mat
     server = _server(job, fixture, venue.port, real_time)
     reports = run(supervisor.run(server, watch_pace=job.has_outside_team and not real_time))
     log = venue.folder / LOG
-    stats = _whole_game(log)
+    game, stats = _whole_game(log)
     team, opponent = (stats.left.side_stats, stats.right.side_stats)[::order]
     ours, theirs = (stats.left.shoot_out_goals, stats.right.shoot_out_goals)[::order]
-    report = reports.get(SIDES[::order][0])
+    visits = [reports[side].visits if side in reports else NO_VISITS for side in SIDES[::order]]
+    chronicles = [tell(game.before_shoot_out()).chronicle] * 2 if job.details else []
     return MatchResult(
         fixture,
         team,
         opponent,
-        visits=report.visits if report else NO_VISITS,
+        visits=visits[0],
         missed_cycles=max(supervisor.missed_cycles, sum(r.missed_cycles for r in reports.values())),
         server_errors=sum(r.server_errors for r in reports.values()),
         log=Path(shutil.move(log, kept)) if (kept := job.log_path(fixture)) else None,
         shoot_out=None if ours is None or theirs is None else (ours, theirs),
         real_time=real_time,
+        details=tuple(map(side_details, chronicles, (LEFT, RIGHT)[::order], visits)),
     )
 
 
-def _whole_game(log: Path) -> LogStats:
+def _whole_game(log: Path) -> tuple[GameLog, LogStats]:
     try:
-        stats = log_stats(read_log(log))
+        stats = log_stats(game := read_log(log))
     except EvolevenError:
         raise Void("the server exited without logging a game") from None
     if stats.absence:
         raise Void(stats.absence)
     if not stats.complete:
         raise Void(f"the server stopped at cycle {stats.cycles}, before time_over")
-    return stats
+    return game, stats

@@ -2,22 +2,19 @@
 
 from collections import Counter
 from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from evoleven.agent.rules.modes import Mode, is_restart
 from evoleven.agent.rules.pitch import LEFT, PLAYERS, RIGHT, TEAM_SIZE
 from evoleven.agent.sense.percept import SLOTS
+from evoleven.arena.chronicle import possession
 from evoleven.arena.job import SideStats
-from evoleven.arena.logs.events import SUFFIXES, Events, find_events
+from evoleven.arena.logs.events import ORIGINS, RESTARTS, SIDE_NAMES, Story, as_object, tell
 from evoleven.arena.logs.game_log import GameLog, State
 from evoleven.arena.tally import Tally, add_frame, side_stats
 from evoleven.base.outputs import printable
 from evoleven.base.records import new
-
-RESTARTS = tuple(mode.name.lower() for mode in Mode if is_restart(mode))
 
 _SIDES = np.repeat([LEFT, RIGHT], TEAM_SIZE)
 
@@ -39,6 +36,8 @@ class TeamStats:
     yellow_cards: int | None  # binary logs lack them
     red_cards: int
     shoot_out_goals: int | None
+    scored_from: dict[str, int]  # goals, by how their moves began
+    conceded_from: dict[str, int]
 
     @property
     def side_stats(self) -> SideStats:
@@ -57,10 +56,10 @@ class LogStats:
 def log_stats(log: GameLog) -> LogStats:
     """A shoot-out counts for nothing but its own score."""
     play = log.before_shoot_out()
-    tally, events = _tally(play), find_events(play)
+    tally, story = _tally(play), tell(play)
     return LogStats(
-        _team_stats(play, LEFT, tally, events),
-        _team_stats(play, RIGHT, tally, events),
+        _team_stats(play, LEFT, tally, story),
+        _team_stats(play, RIGHT, tally, story),
         int(log.time[: len(play.time) + 1][-1]),
         log.complete,
         _absence(log),
@@ -71,24 +70,20 @@ def _tally(log: GameLog) -> Tally:
     x, y, sides = np.zeros((3, len(log.time), SLOTS), np.float32)
     x[:, :PLAYERS], y[:, :PLAYERS] = log.place.real, log.place.imag
     sides[:, :PLAYERS] = log.flagged(State.STAND) * _SIDES
-    tally = _as_object(new(Tally))
+    tally = as_object(new(Tally))
     for frame in zip(log.time.tolist(), log.ball.tolist(), x, y, sides, strict=True):
         add_frame(tally, *frame)
     return tally
 
 
-def _as_object(record: Any) -> Any:
-    """Uncompiled code updates a plain object several times faster than a NumPy record."""
-    if record.dtype.names is None:
-        return record.item()
-    return SimpleNamespace(**{name: _as_object(record[name]) for name in record.dtype.names})
+def _team_stats(log: GameLog, side: int, tally: Tally, story: Story) -> TeamStats:
+    index = int(side == RIGHT)
+    counts = Counter(each["kind"] for each in story.events if each["side"] == SIDE_NAMES[side])
+    restarts = {kind: counts[kind] for kind in RESTARTS}
 
-
-def _team_stats(log: GameLog, side: int, tally: Tally, events: Events) -> TeamStats:
-    index, suffix = int(side == RIGHT), SUFFIXES[side]
-    calls = Counter(log.mode[log.mode_changes()])
-    restarts = {kind: calls[kind + suffix] for kind in RESTARTS}
-    holders = events.holder[log.mode == "play_on"]
+    def origins(scorers: int) -> dict[str, int]:
+        goals = Counter(it["origin"] for it in story.events if it["side"] == SIDE_NAMES[scorers])
+        return {origin: goals[origin] for origin in ORIGINS}
 
     def carded(card: State) -> int:
         return int(log.flagged(card)[:, side == _SIDES].any(0).sum())
@@ -96,16 +91,18 @@ def _team_stats(log: GameLog, side: int, tally: Tally, events: Events) -> TeamSt
     return TeamStats(
         log.names[index],
         *side_stats(tally, side, log.score[index]),
-        possession=100 * int((holders == side).sum()) / max(1, int(np.count_nonzero(holders))),
-        passes=sum(touch.side == side for touch in events.passes),
-        shots=sum(touch.side == side for touch in events.shots),
+        possession=possession(story.chronicle, side),
+        passes=counts["pass"],
+        shots=counts["shot"],
         restarts=sum(restarts.values()),
         restarts_by_kind=restarts,
-        offsides=calls["offside" + suffix],
-        fouls=calls["foul_charge" + suffix] + calls["foul_push" + suffix],
+        offsides=counts["offside"],
+        fouls=counts["foul"],
         yellow_cards=carded(State.YELLOW_CARD) if log.has_yellow_cards else None,
         red_cards=carded(State.RED_CARD),
         shoot_out_goals=log.shoot_out[index] if log.shoot_out else None,
+        scored_from=origins(side),
+        conceded_from=origins(-side),
     )
 
 
@@ -127,7 +124,7 @@ class Row(NamedTuple):
     headline: bool
 
 
-_ROWS = (
+ROWS = (
     ("goals", "Goals", "{}", False),
     ("shoot_out_goals", "Shoot-out goals", "{}", True),
     ("possession", "Possession", "{:.1f}%", True),
@@ -147,7 +144,7 @@ _ROWS = (
 def comparison(stats: LogStats) -> list[Row]:
     """The two teams side by side, for people to read."""
     rows = []
-    for field, label, form, headline in _ROWS:
+    for field, label, form, headline in ROWS:
         left, right = getattr(stats.left, field), getattr(stats.right, field)
         if left is not None:
             share = left / (left + right) if left + right else 0.5
@@ -159,8 +156,12 @@ def comparison(stats: LogStats) -> list[Row]:
 def stats_as_text(stats: LogStats) -> str:
     left, right = printable(stats.left.name or "Left"), printable(stats.right.name or "Right")
     rows = [("", left, right), *(row[:3] for row in comparison(stats))]
+    for origin in ORIGINS:
+        if any(goals := [each.scored_from[origin] for each in (stats.left, stats.right)]):
+            rows.append((f"Scored: {origin.replace('_', ' ')}", str(goals[0]), str(goals[1])))
+    margin = max(len(row[0]) for row in rows)
     width = max(len(left), len(right), 7) + 2
-    lines = [f"{label:<18}{one:>{width}}{other:>{width}}" for label, one, other in rows]
+    lines = [f"{label:<{margin}}{one:>{width}}{other:>{width}}" for label, one, other in rows]
     if stats.complete:
         lines.append(f"\nThe match ended at cycle {stats.cycles}.")
     else:

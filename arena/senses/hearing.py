@@ -6,7 +6,7 @@ from evoleven.agent.rules.command import Orders
 from evoleven.agent.rules.pitch import PLAYERS, TEAM_SIZE
 from evoleven.agent.rules.vectors import squared
 from evoleven.agent.sense.percept import Percept
-from evoleven.agent.skills.talk import receiver_in
+from evoleven.agent.skills.talk import OWN_WORDS, receiver_in
 from evoleven.arena.engine.chance import random_bits
 from evoleven.arena.engine.state import GameState
 from evoleven.base.jit import inlined
@@ -20,7 +20,7 @@ class Chatter(Record):
     """What was said in the last cycle, and whom each player was heeding."""
 
     speakers: int  # a bit for each
-    called: int  # and for each receiver of a pass
+    called: int  # and for each who would wake for it, such as the receiver of a pass
     messages: Annotated[Array[int], PLAYERS]
     heeded: Annotated[Array[int], PLAYERS]
 
@@ -52,3 +52,5 @@ def note_speech(index: int, orders: Orders, chatter: Chatter) -> None:
     number = receiver_in(orders.message)
     if 0 < number <= TEAM_SIZE:
         chatter.called |= 1 << index - index % TEAM_SIZE + number - 1
+    elif orders.message >= OWN_WORDS:
+        chatter.called |= (1 << TEAM_SIZE) - 1 << index - index % TEAM_SIZE

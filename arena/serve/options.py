@@ -7,7 +7,7 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from evoleven.arena.parameters import parameters
+from evoleven.arena.parameters import Fraction, GameParameters, parameters
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import validated
 
@@ -16,15 +16,13 @@ DEFAULT_PORT = 6000
 Port = Annotated[int, Field(ge=1, le=65535)]
 Cycles = Annotated[int, Field(ge=0, le=2**31 - 1)]
 Seconds = Annotated[int, Field(ge=1, le=100_000)]
-Fraction = Annotated[float, Field(ge=0, le=1)]
-Exponent = Annotated[float, Field(ge=1, le=1e6)]
 
 
 class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-class ServerOptions(_Section):
+class ServerOptions(GameParameters):
     """The game's parameters keep the engine's defaults unless they are set."""
 
     host: str = Field(default="127.0.0.1", min_length=1)
@@ -57,14 +55,6 @@ class ServerOptions(_Section):
     pen_ready_wait: Cycles | None = None
     pen_taken_wait: Cycles | None = None
     pen_before_setup_wait: Cycles | None = None
-    drop_ball_time: int | None = Field(default=None, ge=1, le=2**31 - 1)
-    use_offside: bool | None = None
-    player_rand: Fraction | None = None
-    ball_rand: Fraction | None = None
-    kick_rand: Fraction | None = None
-    tackle_exponent: Exponent | None = None
-    foul_exponent: Exponent | None = None
-    foul_detect_probability: Fraction | None = None
 
 
 class PlayerOptions(_Section):
@@ -78,7 +68,7 @@ class Options(_Section):
     player: PlayerOptions = PlayerOptions()
 
 
-_SECTIONS: dict[str, type[_Section]] = {"server": ServerOptions, "player": PlayerOptions}
+_SECTIONS: dict[str, type[BaseModel]] = {"server": ServerOptions, "player": PlayerOptions}
 _OPTION = re.compile(r"-{0,2}(server|player)::(\w+)=(['\"]?)(.*)\3", re.DOTALL)
 _AS_NUMBER = {"true": "1", "on": "1", "false": "0", "off": "0"}
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from evoleven.arena.play import play_job
 from evoleven.cli import main
-from evoleven.ga.football import matches
+from evoleven.ga.football import evaluator
 
 
 def timed_job(job):
@@ -20,7 +20,7 @@ def timed_job(job):
     return outcomes
 
 
-matches.play_job = timed_job
+evaluator.play_job = timed_job
 
 if __name__ == "__main__":
     main()

@@ -3,23 +3,24 @@
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from evoleven.agent.client import PlainTeam, PlayerFunction, TeamReport, play_team, prepare, run
+from evoleven.agent.client import TeamReport, play_team, prepare, run
 from evoleven.agent.client.report import ServerLost
+from evoleven.agent.extend.extension import ModuleSpec
 from evoleven.agent.team import export
-from evoleven.agent.team.team import Team
-from evoleven.agent.team.team_file import load_team
+from evoleven.agent.team.team import PlainTeam
+from evoleven.agent.team.team_file import TeamSpec, load_team
 from evoleven.base.paths import user_path
 
 __all__ = ["PlainTeam", "ServerLost", "TeamReport", "connect", "export_team"]
 
 
 def connect(
-    team: str | Path | Team | PlainTeam | PlayerFunction = "scripted",
+    team: TeamSpec = "scripted",
     host: str = "127.0.0.1",
     port: int = 6000,
     *,
     name: str | None = None,
-    modules: Iterable[str | Path] = (),
+    modules: Iterable[ModuleSpec] = (),
     wait: float = 10.0,
     on_ready: Callable[[], object] | None = None,
 ) -> TeamReport:
@@ -28,9 +29,7 @@ def connect(
     `team` is a built-in name, a team file, a Team, or a plain function from the world to a command.
     `wait` is how many seconds to keep trying a server that has yet to start.
     """
-    if callable(team):
-        team = PlainTeam(team)
-    playing = team if isinstance(team, PlainTeam) else load_team(team, modules)
+    playing = load_team(team, modules)
     report = run(play_team(playing, host, port, name=name, patience=wait, on_ready=on_ready))
     if not report.finished:
         raise ServerLost(
@@ -41,9 +40,7 @@ def connect(
     return report
 
 
-def export_team(
-    team: str | Path | Team, folder: str | Path, *, modules: Iterable[str | Path] = ()
-) -> None:
+def export_team(team: TeamSpec, folder: str | Path, *, modules: Iterable[ModuleSpec] = ()) -> None:
     """Write the team, its modules, and `start` and `kill` scripts into a new folder."""
     loaded = load_team(team, modules)
     prepare(loaded)  # now, since a match runner will not wait for a compiler

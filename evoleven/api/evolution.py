@@ -4,13 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from evoleven.base.paths import optional_path, user_path
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.request import evolve_settings
 from evoleven.ga.football.evolve.run import compile_for, evolve_in, stored_inputs, write_pages
 from evoleven.ga.football.evolve.settings import KIND
 from evoleven.ga.progress import show_progress
 from evoleven.ga.runs import Run, default_folder, load_run, open_run, recorded_settings
-from evoleven.ga.workers import open_workers
 
 __all__ = ["evolve"]
 
@@ -38,12 +38,12 @@ def evolve(
     compile_for(inputs, chosen)
     # Workers start first: those that fork must not inherit the folder's lock.
     with (
-        open_workers(workers, scheduler) as executor,
+        Evaluator(workers, scheduler).started() as evaluator,
         open_run(path, KIND, chosen, resume) as folder,
         show_progress(progress) as update,
     ):
-        evolve_in(folder, chosen, inputs, executor, update)
+        evolve_in(folder, chosen, inputs, evaluator, update)
         if report:
             update(1, "writing the report")
-            write_pages(path, chosen, inputs, executor)
+            write_pages(path, chosen, inputs, evaluator)
     return load_run(path)

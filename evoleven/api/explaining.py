@@ -10,11 +10,11 @@ from evoleven.arena.contestants import told_apart
 from evoleven.arena.job import MatchJob, Rules
 from evoleven.arena.play import prepare
 from evoleven.base.errors import EvolevenError
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.explain.explanation import Explanation, explain_team
 from evoleven.ga.football.explain.games import Bench
 from evoleven.ga.football.explain.text import explanation_as_text
 from evoleven.ga.progress import show_progress
-from evoleven.ga.workers import open_workers
 
 __all__ = ["Explanation", "explain", "explanation_as_text"]
 
@@ -49,5 +49,6 @@ def explain(
     rules = Rules(half_time=half_time)
     for each in (ours, theirs or ours):
         prepare(MatchJob(each, rival, (), rules))
-    with open_workers(workers) as pool, show_progress(progress) as update:
-        return explain_team(ours, theirs, rival, Bench(pool, rules, seed), games, cells, update)
+    with Evaluator(workers) as evaluator, show_progress(progress) as update:
+        bench = Bench(evaluator, rules, seed)
+        return explain_team(ours, theirs, rival, bench, games, cells, update)

@@ -12,8 +12,6 @@ def draw_formation(formation: Formation | str | Path, out: str | Path) -> Path:
     """Draw a formation, or the one that a name or file gives, as a PNG or SVG file."""
     from evoleven.arena.replay import formation_picture
 
-    if not isinstance(formation, Formation):
-        formation = load_formation(formation)
     picture = user_path(out)
-    formation_picture.draw_formation(formation, picture)
+    formation_picture.draw_formation(load_formation(formation), picture)
     return picture

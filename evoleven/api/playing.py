@@ -1,10 +1,11 @@
 """Playing games between two teams."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
+from typing import Any
 
-from evoleven.agent.extend.extension import load_extension
-from evoleven.agent.team.team import Team
+from evoleven.agent.extend.extension import ModuleSpec, load_extension
+from evoleven.agent.team.team_file import TeamSpec
 from evoleven.arena.contestants import find_contestant, told_apart
 from evoleven.arena.job import (
     MatchJob,
@@ -15,29 +16,42 @@ from evoleven.arena.job import (
     VoidMatch,
     fixtures,
 )
+from evoleven.arena.parameters import changed_parameters
 from evoleven.arena.play import prepare
 from evoleven.arena.series import Series
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import user_path
-from evoleven.ga.football.matches import play_each
+from evoleven.ga.football.evaluator import Evaluator
+from evoleven.ga.football.games import Games
+from evoleven.ga.football.genome import Genome
 from evoleven.ga.progress import show_progress
-from evoleven.ga.workers import available_cores, open_workers
+from evoleven.ga.workers import available_cores
 
-__all__ = ["MatchResult", "Series", "SideStats", "VoidMatch", "match"]
+__all__ = [
+    "Evaluator",
+    "Games",
+    "Genome",
+    "MatchResult",
+    "Series",
+    "SideStats",
+    "VoidMatch",
+    "match",
+]
 
 MAX_GAMES = 100_000
 
 
 def match(
-    team: str | Path | Team,
-    opponent: str | Path | Team,
+    team: TeamSpec,
+    opponent: TeamSpec,
     *,
     games: int = 1,
     seed: int = 1,
     server: ServerName = "embedded",
     half_time: int = 300,
+    parameters: Mapping[str, Any] | None = None,
     log: str | Path | None = None,
-    modules: Iterable[str | Path] = (),
+    modules: Iterable[ModuleSpec] = (),
     workers: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
@@ -55,15 +69,15 @@ def match(
         teams["team"],
         teams["opponent"],
         fixtures(games, seed, "match"),
-        Rules(server, half_time),
+        Rules(server, half_time, changes=changed_parameters(parameters)),
         user_path(log).absolute() if log else None,
     )
     prepare(job)
     if scheduler is None:
         workers = min(available_cores() if workers is None else workers, games)
     outcomes = []
-    with open_workers(workers, scheduler) as executor, show_progress(progress) as update:
-        for outcome in play_each(executor, [job], visits=False):
+    with Evaluator(workers, scheduler) as evaluator, show_progress(progress) as update:
+        for outcome in evaluator.stream([job], visits=False):
             outcomes.append(outcome)
             update(len(outcomes) / games, f"game {len(outcomes)} of {games}")
     return Series.of_outcomes(outcomes)

@@ -10,11 +10,11 @@ from evoleven.arena.contestants import find_contestant
 from evoleven.arena.job import Rules, ServerName
 from evoleven.arena.play import prepare
 from evoleven.base.paths import optional_path, user_path
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.study.grid import STUDY, plan, run_study, study_inputs, study_settings
 from evoleven.ga.football.tournament import Standing, Tournament, play_tournament, round_robin
 from evoleven.ga.progress import show_progress
 from evoleven.ga.runs import default_folder, open_run, recorded_settings
-from evoleven.ga.workers import open_workers
 
 __all__ = ["Standing", "Tournament", "study", "tournament"]
 
@@ -42,12 +42,12 @@ def study(
     chains = plan(chosen, str(config or "settings"))
     inputs = study_inputs(path, chains, resume)
     with (
-        open_workers(workers, scheduler) as executor,
+        Evaluator(workers, scheduler).started() as evaluator,
         open_run(path, STUDY, chosen, resume, may_change=["runs"]) as folder,
         show_progress(progress) as update,
     ):
         (path / "result.json").unlink(missing_ok=True)
-        run_study(folder, chains, inputs, executor, update)
+        run_study(folder, chains, inputs, evaluator, update)
         summary = summarise(path, chosen, [trial for chain in chains for trial in chain])
         folder.finish(summary)
     return {"folder": str(path), **summary}
@@ -76,5 +76,5 @@ def tournament(
     jobs = round_robin(contestants, games, seed, Rules(server, half_time))
     for job in jobs.values():
         prepare(job)
-    with open_workers(workers, scheduler) as executor, show_progress(progress) as update:
-        return play_tournament(names, jobs, executor, update)
+    with Evaluator(workers, scheduler) as evaluator, show_progress(progress) as update:
+        return play_tournament(names, jobs, evaluator, update)

@@ -20,12 +20,22 @@ Logs = Annotated[
 
 
 @app.command()
-def stats(logs: Logs, as_json: Json = False) -> None:
-    """Print the statistics of game logs."""
+def stats(
+    logs: Logs,
+    totals: Annotated[bool, typer.Option("--totals", help="Only each team's totals.")] = False,
+    as_json: Json = False,
+) -> None:
+    """Print the statistics of game logs, and of several their totals."""
     from evoleven.arena.logs.stats import stats_as_text
+    from evoleven.arena.logs.totals import totals_as_text
 
-    results = [evoleven.stats(log) for log in logs]
-    _show(logs, [asdict(each) if as_json else stats_as_text(each) for each in results], as_json)
+    found = evoleven.stats(logs)
+    if totals:
+        print(json.dumps(asdict(found)["teams"]) if as_json else totals_as_text(found))
+        return
+    _show(logs, [asdict(it) if as_json else stats_as_text(it) for it in found.logs], as_json)
+    if len(logs) > 1 and not as_json:
+        print(f"\nAll {len(logs)} logs:\n{totals_as_text(found)}")
 
 
 @app.command()

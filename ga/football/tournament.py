@@ -13,9 +13,8 @@ from evoleven.arena.series import WinRecord
 from evoleven.base.errors import EvolevenError
 from evoleven.base.intervals import Band, band_around
 from evoleven.base.outputs import table_as_text
-from evoleven.ga.football.matches import play_each
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.progress import Update
-from evoleven.ga.workers import Workers
 
 MAX_TEAMS = 100
 ELO_PER_LOGIT = 400 / np.log(10)
@@ -68,11 +67,14 @@ def round_robin(
 
 
 def play_tournament(
-    names: Sequence[str], jobs: dict[tuple[int, int], MatchJob], workers: Workers, update: Update
+    names: Sequence[str],
+    jobs: dict[tuple[int, int], MatchJob],
+    evaluator: Evaluator,
+    update: Update,
 ) -> Tournament:
     counts = np.zeros((len(names), len(names), 3), int)  # wins, draws and losses of row to column
     goals = np.zeros((len(names), len(names)), int)
-    outcomes = play_each(workers, list(jobs.values()), visits=False)
+    outcomes = evaluator.stream(list(jobs.values()), visits=False)
     pairs: list[dict[str, Any]] = []
     void = 0
     for (a, b), job in jobs.items():

@@ -10,7 +10,7 @@ from evoleven.ga.workers.cluster import Cluster
 from evoleven.ga.workers.interface import Pending, Workers
 from evoleven.ga.workers.processes import Processes
 
-__all__ = ["Pending", "Workers", "available_cores", "open_workers"]
+__all__ = ["Pending", "Workers", "available_cores", "open_workers", "worker_count"]
 
 MAX_WORKERS = 1024
 
@@ -21,17 +21,23 @@ def open_workers(workers: int | None = None, scheduler: str | None = None) -> It
 
     Leaving the block ends whatever is still running.
     """
-    if scheduler is not None and workers is not None:
-        raise EvolevenError("give either workers or a scheduler: a cluster brings its own workers")
-    count = available_cores() if workers is None else workers
-    if not 1 <= count <= MAX_WORKERS:
-        raise EvolevenError(f"workers must be from 1 to {MAX_WORKERS}, not {count}")
-    if scheduler is not None:
-        chosen: Workers = Cluster(scheduler)
+    count = worker_count(workers, scheduler)
+    if count is None:
+        chosen: Workers = Cluster(str(scheduler))
     else:
         chosen = Processes(count) if count > 1 else Workers()
     with closing(chosen):
         yield chosen
+
+
+def worker_count(workers: int | None, scheduler: str | None) -> int | None:
+    """How many local processes to start, or None for a cluster."""
+    if scheduler is not None and workers is not None:
+        raise EvolevenError("give either workers or a scheduler: a cluster brings its own workers")
+    count = available_cores() if workers is None else workers
+    if count not in range(1, MAX_WORKERS + 1):
+        raise EvolevenError(f"workers must be from 1 to {MAX_WORKERS}, not {count!r}")
+    return int(count) if scheduler is None else None
 
 
 def available_cores() -> int:

@@ -28,6 +28,11 @@ class Workers:
     max_jobs_each = 64  # into which it pays to split a worker's share of one piece of work
     jobs_ahead = 1
 
+    @property
+    def sends(self) -> bool:
+        """Whether jobs leave this process."""
+        return type(self) is not Workers
+
     def submit(self, function: Callable[..., Any], /, *arguments: Any) -> Pending:
         future: Future[Any] = Future()
         try:

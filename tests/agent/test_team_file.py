@@ -59,7 +59,7 @@ def test_a_file_as_a_person_saves_it(tmp_path):
         (lambda d: d["table"].update({"place=onw": "shoot"}), "did you mean 'place=own'"),
         (lambda d: d["table"].update({"place=own": "shoot"}), "one value to each of"),
         (lambda d: d.update(tables={"forward": d.pop("table")}), "defender, midfielder, forward"),
-        (lambda d: d.update(version=2), "upgrade"),
+        (lambda d: d.update(version=3), "upgrade"),
         (lambda d: d.pop("format"), "not a team file"),
         (lambda d: d.update(formation="4-4-3"), "formation.*did you mean"),
         (lambda d: d["settings"].update(nearby=float("nan")), "settings.nearby"),

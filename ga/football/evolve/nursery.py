@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from evoleven.arena.job import Outcome
+from evoleven.ga.football.evaluator import Submitted
 from evoleven.ga.football.evolve.members import Member
 from evoleven.ga.football.evolve.scorer import Pairing, Scorer
-from evoleven.ga.football.matches import Submitted
 
 
 @dataclass
@@ -37,7 +37,7 @@ class Nursery:
         for birth in islice(self._births, wanted):
             if birth.games is None:
                 jobs = self._scorer.jobs(birth.pairings, "child", birth.child.number)
-                birth.games = Submitted(self._scorer.workers, jobs)
+                birth.games = self._scorer.evaluator.submit(jobs)
         eldest = self._births.popleft()
         assert eldest.games
         return eldest, eldest.games.outcomes()

@@ -14,6 +14,7 @@ from evoleven.arena.play import prepare
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import write_atomically
 from evoleven.base.outputs import MAKER, write_generated
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.finals import choose_champion, measure_champion
 from evoleven.ga.football.evolve.fitness import FITNESS
@@ -27,7 +28,6 @@ from evoleven.ga.journals import csv_text
 from evoleven.ga.loop import run_generations
 from evoleven.ga.progress import Update
 from evoleven.ga.runs import Row, RunFolder, is_run, load_run, open_run
-from evoleven.ga.workers import Workers
 
 FINALS_SHARE = 0.12  # of the progress bar
 
@@ -56,14 +56,14 @@ def evolve_in(
     folder: RunFolder,
     settings: EvolveSettings,
     inputs: Inputs,
-    workers: Workers,
+    evaluator: Evaluator,
     update: Update = lambda fraction, text: None,
 ) -> None:
     """Run what is left of the evolution, and leave best.json and result.json."""
     tunes = settings.genes == "tactics"
     genome = (TacticsGenome if tunes else TableGenome)(inputs.template)
     fitness = inputs.extension.fitness or FITNESS[settings.fitness]
-    scorer = Scorer(workers, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
+    scorer = Scorer(evaluator, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
     scorer.journal = lambda rows: folder.record("matches", rows)
     evolution = (Tuning if tunes else Evolution)(settings, inputs, scorer)
 
@@ -94,11 +94,11 @@ def evolve_in(
     folder.finish(result)
 
 
-def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, workers: Workers) -> None:
+def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, evaluator: Evaluator) -> None:
     """The report, and meanwhile on a worker a replay against the last opponent to join."""
     champion = load_team(path, inputs.extension.modules)
     game = champion, inputs.pool[-1], rules_of(settings), settings.seed
-    replay = workers.submit(_replay_page, *game)
+    replay = evaluator.workers.submit(_replay_page, *game)
     from evoleven.ga.football.evolve.report import football_sections
     from evoleven.ga.report import write_report
 
@@ -121,11 +121,13 @@ def _replay_page(team: Team, opponent: Contestant, rules: Rules, seed: int) -> s
         return page.read_text(encoding="utf-8")
 
 
-def evolve_quietly(path: Path, settings: EvolveSettings, inputs: Inputs, workers: Workers) -> None:
+def evolve_quietly(
+    path: Path, settings: EvolveSettings, inputs: Inputs, evaluator: Evaluator
+) -> None:
     """Start a run from `inputs`, or continue it from its own, without a report."""
     own = stored_inputs(path, settings) or replace(inputs, pool=list(inputs.pool))
     with open_run(path, KIND, settings, resume=True) as folder:
-        evolve_in(folder, settings, own, workers)
+        evolve_in(folder, settings, own, evaluator)
 
 
 def _save_league(path: Path, inputs: Inputs, given: int) -> None:

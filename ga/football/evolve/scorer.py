@@ -9,12 +9,11 @@ from typing import NamedTuple
 from evoleven.arena.job import Contestant, Fixture, MatchJob, MatchResult, Outcome, Rules, VoidMatch
 from evoleven.base.errors import EvolevenError
 from evoleven.base.seeds import derive_seed
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.fitness import GameFitness
 from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.members import STATISTICS, Member, ScoredGame, statistics
-from evoleven.ga.football.matches import play_all
 from evoleven.ga.runs import Row
-from evoleven.ga.workers import Workers
 
 MAX_FAILURES_IN_A_ROW = 100
 
@@ -34,7 +33,7 @@ def pair(member: Member, opponent: int, games: int) -> Pairing:
 
 @dataclass
 class Scorer:
-    workers: Workers
+    evaluator: Evaluator
     genome: TableGenome
     pool: list[Contestant]
     rules: Rules
@@ -51,7 +50,7 @@ class Scorer:
     ) -> list[list[ScoredGame]]:
         """The games of each pairing that count."""
         jobs = self.jobs(pairings, stage, self.played)
-        return self.score(pairings, play_all(self.workers, jobs), stage, generation)
+        return self.score(pairings, self.evaluator.outcomes(jobs), stage, generation)
 
     def jobs(self, pairings: Sequence[Pairing], *identity: int | str) -> list[MatchJob]:
         """No two calls of a run may have the same `identity`, from which the seeds follow."""

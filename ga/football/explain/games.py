@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from evoleven.agent.team.team import Team
 from evoleven.arena.job import MatchJob, MatchResult, Rules, fixtures
 from evoleven.base.intervals import CONFIDENCE, difference_band, mean_band
-from evoleven.ga.football.matches import play_each
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.progress import Update
-from evoleven.ga.workers import Workers
 
 
 @dataclass(frozen=True)
@@ -55,7 +54,7 @@ class Scores:
 
 @dataclass(frozen=True)
 class Bench:
-    workers: Workers
+    evaluator: Evaluator
     rules: Rules
     seed: int
 
@@ -64,7 +63,7 @@ class Bench:
         owners = [index for index, job in jobs for _ in job.fixtures]
         differences: list[list[int]] = [[] for _ in trials]
         visits: list[Any] = [0] * len(trials)
-        results = play_each(self.workers, [job for _, job in jobs])
+        results = self.evaluator.stream([job for _, job in jobs])
         for done, (index, result) in enumerate(zip(owners, results, strict=True), 1):
             assert isinstance(result, MatchResult), "embedded table teams always finish"
             differences[index].append(result.team.goals - result.opponent.goals)

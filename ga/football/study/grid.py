@@ -16,6 +16,7 @@ from evoleven.base.errors import EvolevenError
 from evoleven.base.files import validated, write_atomically
 from evoleven.base.seeds import derive_seed
 from evoleven.ga.champions import BEST, EARLIER, RESULT
+from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.request import check_code_is_named, requested
 from evoleven.ga.football.evolve.run import compile_for, evolve_quietly, stored_inputs
@@ -23,7 +24,6 @@ from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.progress import Update
 from evoleven.ga.runs import RunFolder, is_run, load_run
 from evoleven.ga.settings import RunSettings, merged, source_of
-from evoleven.ga.workers import Workers
 
 STUDY = "study"
 MAX_RUNS = 100_000
@@ -162,7 +162,7 @@ def run_study(
     folder: RunFolder,
     chains: list[list[Trial]],
     inputs: CellInputs,
-    workers: Workers,
+    evaluator: Evaluator,
     update: Update,
 ) -> None:
     """Narrow runs go to the workers whole. Others run here in turn, and share out their games."""
@@ -179,13 +179,15 @@ def run_study(
     total = sum(map(len, chains))
     done = total - sum(map(len, away + here))
     update(done / total, f"{done} of {total} runs")
-    brought_back = workers.map(_run_elsewhere, away, (inputs[chain[0].cell] for chain in away))
+    brought_back = evaluator.workers.map(
+        _run_elsewhere, away, (inputs[chain[0].cell] for chain in away)
+    )
     for index, chain in enumerate(away + here):
         if index < len(away):
             for trial, files in zip(chain, next(brought_back), strict=True):
                 _unpack(files, path / trial.name)
         else:
-            _run_chain(path, chain, inputs[chain[0].cell], workers)
+            _run_chain(path, chain, inputs[chain[0].cell], evaluator)
         done += len(chain)
         update(done / total, f"{done} of {total} runs")
 
@@ -198,20 +200,20 @@ def _is_narrow(settings: EvolveSettings) -> bool:
     return (settings.offspring + settings.rescored) * settings.games < NARROW_GAMES
 
 
-def _run_chain(path: Path, chain: list[Trial], inputs: Inputs, workers: Workers) -> None:
+def _run_chain(path: Path, chain: list[Trial], inputs: Inputs, evaluator: Evaluator) -> None:
     for before, trial in zip([None, *chain], chain, strict=False):
         if before and not (path / trial.name).exists():
             with _drafted(path / trial.name) as draft:
                 skipped = shutil.ignore_patterns(RESULT, BEST, EARLIER, ".*")
                 shutil.copytree(path / before.name, draft, ignore=skipped, dirs_exist_ok=True)
         if not _finished(path / trial.name):
-            evolve_quietly(path / trial.name, trial.settings, inputs, workers)
+            evolve_quietly(path / trial.name, trial.settings, inputs, evaluator)
 
 
 def _run_elsewhere(chain: list[Trial], inputs: Inputs) -> list[dict[str, bytes]]:
     """Each run's files. A cluster's workers need not share a disk with the study."""
     with tempfile.TemporaryDirectory(prefix="evoleven-") as scratch:
-        _run_chain(Path(scratch), chain, inputs, Workers())
+        _run_chain(Path(scratch), chain, inputs, Evaluator(1))
         folders = [Path(scratch, trial.name) for trial in chain]
         return [
             {file.relative_to(folder).as_posix(): file.read_bytes() for file in folder.rglob("*.*")}

@@ -21,7 +21,7 @@ THINK, DONE = b"(think)\0", b"(done)\0"
 
 def new_player(team=None, setup=None):
     setup = setup or Setup("One")
-    player = Player(10, setup, new_minds(team or load_team("scripted"))[0])
+    player = Player(10, setup, new_minds(load_team(team or "scripted"))[0])
     player.handle(events.Admitted(RIGHT, 10, "before_kick_off"))
     return player
 

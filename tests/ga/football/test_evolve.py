@@ -14,7 +14,7 @@ from deap import tools
 import evoleven
 from evoleven import EvolevenError
 from evoleven.arena.job import VoidMatch
-from evoleven.ga.football import matches
+from evoleven.ga.football import evaluator
 
 STORED = Path(__file__).parent / "stored_run"
 FITNESS = """
@@ -100,12 +100,12 @@ def test_the_paper_preset_plays_one_match_a_child_and_never_loses_its_best(tmp_p
 
 
 def test_nan_and_void_games_reach_no_member_and_no_statistic(evolve, tmp_path, monkeypatch):
-    def voiding(job, play=matches.play_job):
+    def voiding(job, play=evaluator.play_job):
         return [
             VoidMatch(it.fixture, "lost") if it.fixture.seed % 4 == 0 else it for it in play(job)
         ]
 
-    monkeypatch.setattr(matches, "play_job", voiding)
+    monkeypatch.setattr(evaluator, "play_job", voiding)
     file = module(tmp_path, "float('nan') if result.fixture.seed % 4 == 1 else 7.0")
     run = evolve(modules=[file], test_games=20)
     games = run.journal("matches")

@@ -10,12 +10,12 @@ from hypothesis import strategies as st
 from evoleven import load_team
 from evoleven.agent.mind.table import FEATURES, Action, situations
 from evoleven.arena.job import Fixture, MatchJob, MatchResult, SideStats, fixtures
+from evoleven.ga.football.evaluator import _batches
 from evoleven.ga.football.evolve.fitness import goals_fitness, paper_fitness
 from evoleven.ga.football.evolve.genome import TableGenome, diversity, genes_of
 from evoleven.ga.football.evolve.members import Member, ScoredGame, estimate_scores
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.football.evolve.surrogate import Surrogate
-from evoleven.ga.football.matches import _batches
 from evoleven.ga.football.tournament import ratings
 from evoleven.ga.toolbox import seeded
 

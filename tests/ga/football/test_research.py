@@ -8,7 +8,7 @@ import pytest
 
 import evoleven
 from evoleven import EvolevenError
-from evoleven.ga.football import matches
+from evoleven.ga.football import evaluator
 from evoleven.ga.football.study.grid import plan, study_settings
 from evoleven.ga.report.figures import new_figure
 from evoleven.ga.report.page import FIGURE_FORMATS, Section, write_page
@@ -63,13 +63,13 @@ def test_dask_gives_the_same_run_even_when_a_worker_is_killed(
     with dask_cluster() as (address, processes):
         calls = []
 
-        def killing(jobs, workers, batches=matches._batches):
+        def killing(jobs, workers, batches=evaluator._batches):
             calls.append(workers.count)
             if len(calls) == 3:
                 processes[-1].kill()
             return batches(jobs, workers)
 
-        monkeypatch.setattr(matches, "_batches", killing)
+        monkeypatch.setattr(evaluator, "_batches", killing)
         assert outcome(evolve("dask", workers=None, scheduler=address).path) == expected
         with open_workers(scheduler=address) as workers:
             assert (calls[0], workers.count) == (2, 1)
