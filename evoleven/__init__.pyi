@@ -26,6 +26,7 @@ from .api.logs import Totals as Totals
 from .api.logs import read_log as read_log
 from .api.logs import replay as replay
 from .api.logs import stats as stats
+from .api.opponents import OpponentLearner as OpponentLearner
 from .api.playing import Evaluator as Evaluator
 from .api.playing import Games as Games
 from .api.playing import Genome as Genome

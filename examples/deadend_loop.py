@@ -2,7 +2,7 @@
 
 from evoleven import deadend
 
-game = deadend.Game(deadend.train(player="cb").dogs)
+game = deadend.Game(deadend.train(generations=10).dogs)
 learner = deadend.Learner(game, band=(40, 60))
 
 while game.kills + game.wins < 60:  # once a frame
@@ -13,5 +13,5 @@ while game.kills + game.wins < 60:  # once a frame
         game.restart(learner.dogs)
     learner.think()
 
-print(f"Last 50 games: {game.score.performance:.0f}% kills, interest {game.score.interest:.2f}")
+print(f"Last 50 games: {game.score.performance:.0f}% kills, chase {game.score.chase:.2f}")
 learner.dogs.save("my-dogs.json")

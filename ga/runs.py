@@ -12,7 +12,7 @@ People edit these files, so the checkpoint vouches for the rest and has a checks
 import json
 import os
 import platform
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib.metadata import distributions
@@ -254,15 +254,19 @@ def open_run(
     resume: bool = False,
     may_change: Collection[str] = ("generations",),
     origin: Mapping[str, str] = {},
+    migrated: Callable[[dict[str, Any]], dict[str, Any]] = dict,
 ) -> Iterator[RunFolder]:
-    """Lock `path` and start a run there, or with `resume` continue the one that it holds."""
+    """Lock `path` and start a run there, or with `resume` continue the one that it holds.
+
+    `migrated` turns the settings that an earlier version recorded into today's.
+    """
     plain = settings.model_dump(mode="json")
     manifest = Manifest(kind=kind, settings=plain, versions=_versions(), origin=dict(origin))
     checkpoint = Checkpoint()
     with _locked(path):
         # A start that failed before it saved anything leaves nothing to protect.
         if is_run(path) and _contents(path) != ["run.json"]:
-            _check_resumable(path, manifest, resume, may_change)
+            _check_resumable(path, manifest, resume, may_change, migrated)
             checkpoint = load_run(path).checkpoint
             if not checkpoint.rows and (path / "logbook.csv").exists():
                 raise EvolevenError(f"{path} has lost its checkpoint.json; restore it to resume")
@@ -293,11 +297,17 @@ def _contents(path: Path) -> list[str]:
     return [file.name for file in path.iterdir() if not file.name.startswith(".")]
 
 
-def _check_resumable(path: Path, new: Manifest, resume: bool, may_change: Collection[str]) -> None:
+def _check_resumable(
+    path: Path,
+    new: Manifest,
+    resume: bool,
+    may_change: Collection[str],
+    migrated: Callable[..., Any],
+) -> None:
     if not resume:
         raise EvolevenError(f"{path} already holds a run; add --resume, or choose another folder")
     old = _read_manifest(path, new.kind)
-    for name, value in old.settings.items():
+    for name, value in migrated(old.settings).items():
         if name not in may_change and new.settings.get(name) != value:
             raise EvolevenError(
                 f"{path} was started with {name} = {json.dumps(value)}, "

@@ -13,31 +13,38 @@ from evoleven.base.errors import EvolevenError
 from evoleven.base.files import read_json, validated, write_atomically
 from evoleven.base.paths import user_path
 from evoleven.deadend.game.simulator import Nets
-from evoleven.deadend.game.stage import Stage
+from evoleven.deadend.game.stage import Stage, stored_stage
 from evoleven.deadend.game.state import MAX_DOGS
 from evoleven.ga.runs import is_run
 from evoleven.ga.settings import RunSettings
 from evoleven.ga.toolbox import seeded
 
 FOLLOWERS, UNTRAINED = "followers", "untrained"
-FORMAT = 1
+FORMAT = 2
+MIN_EFFORT = 0.25
 PAPER_WEIGHT_LIMIT = 5
 
 Weight = Annotated[float, Field(strict=True, ge=-1e6, le=1e6)]
 
 
 class Dogs(RunSettings):
-    """Neural dogs, and the stage they learnt on. Genomes are dealt out to the dogs in turn."""
+    """Neural dogs, and the stage they learnt on. Genomes are dealt out to the dogs in turn.
 
-    format: Literal[1] = 1
+    `effort` is the share of the stage's `dog_speed` that they use.
+    """
+
+    format: Literal[2] = 2
     stage: Stage = Stage()
+    effort: float = Field(default=1, ge=MIN_EFFORT, le=1)
     genomes: list[list[Weight]] = Field(min_length=1, max_length=MAX_DOGS, repr=False)
 
     @model_validator(mode="before")
     @classmethod
-    def _check_kind_of_file(cls, given: Any) -> Any:
+    def _bring_up_to_date(cls, given: Any) -> Any:
         if not isinstance(given, Mapping) or "genomes" not in given:
             raise ValueError('not a dogs file, since it has no "genomes"')
+        if given.get("format", 1) == 1:
+            return {**given, "format": FORMAT, "stage": stored_stage(given.get("stage", {}))}
         return given
 
     @field_validator("format", mode="before")
@@ -57,7 +64,7 @@ class Dogs(RunSettings):
                 )
         return self
 
-    def team(self, stage: Stage) -> Nets:
+    def nets(self, stage: Stage) -> Nets:
         """A row of weights for each dog of `stage`."""
         if stage.hidden != self.stage.hidden:
             raise EvolevenError(
@@ -65,15 +72,18 @@ class Dogs(RunSettings):
             )
         return np.resize(np.array(self.genomes), (stage.dog_count, stage.genome_length))
 
+    def as_text(self) -> str:
+        """The content of a dogs file."""
+        genomes = ",\n    ".join(map(json.dumps, self.genomes))
+        members = [
+            f'"{name}": {json.dumps(it)}'
+            for name, it in self.model_dump(exclude={"genomes"}).items()
+        ]
+        return "{\n  " + ",\n  ".join([*members, f'"genomes": [\n    {genomes}\n  ]']) + "\n}\n"
+
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a dogs file, replacing any file at `path`."""
         write_atomically(user_path(path), self.as_text())
-
-    def as_text(self) -> str:
-        stage = json.dumps(self.stage.model_dump())
-        genomes = ",\n    ".join(map(json.dumps, self.genomes))
-        members = [f'"format": {FORMAT}', f'"stage": {stage}', f'"genomes": [\n    {genomes}\n  ]']
-        return "{\n  " + ",\n  ".join(members) + "\n}\n"
 
 
 # What users may name: dogs, a dogs file, a run folder, "followers" or "untrained".
@@ -86,6 +96,8 @@ def load_dogs(path: str | os.PathLike[str]) -> Dogs:
     """The dogs in a dogs file, or the result of the run in a folder."""
     path = user_path(path)
     file = path / "best.json" if is_run(path) else path
+    if file.name == "best.json" and is_run(file.parent) and not file.exists():
+        raise EvolevenError(f"{file} is missing; --resume that run to bring it back")
     return validated(Dogs, read_json(file), file)
 
 
@@ -99,18 +111,18 @@ def find_dogs(source: DogsSource) -> AnyDogs:
     return load_dogs(source)
 
 
-def dogs_from(team: Nets, stage: Stage) -> Dogs:
-    return Dogs(stage=stage, genomes=team.tolist())
+def dogs_from(nets: Nets, stage: Stage, effort: float = 1) -> Dogs:
+    return Dogs(stage=stage, genomes=nets.tolist(), effort=effort)
 
 
 def random_genome(length: int, limit: float) -> list[float]:
     return [random.uniform(-limit, limit) for _ in range(length)]
 
 
-def team_of(dogs: AnyDogs, stage: Stage, seed: int) -> Nets | None:
+def nets_of(dogs: AnyDogs, stage: Stage, seed: int) -> Nets | None:
     """What `ChaseSimulator.set_dogs` takes. `seed` picks the genome of untrained dogs."""
     if isinstance(dogs, Dogs):
-        return dogs.team(stage)
+        return dogs.nets(stage)
     if dogs == FOLLOWERS:
         return None
     with seeded(seed, UNTRAINED):
@@ -118,13 +130,18 @@ def team_of(dogs: AnyDogs, stage: Stage, seed: int) -> Nets | None:
     return np.tile(genome, (stage.dog_count, 1))
 
 
-def learning_team(dogs: AnyDogs, stage: Stage, seed: int) -> Nets:
-    team = team_of(dogs, stage, seed)
-    if team is None:
+def effort_of(dogs: AnyDogs) -> float:
+    return dogs.effort if isinstance(dogs, Dogs) else 1
+
+
+def learning_dogs(dogs: AnyDogs, stage: Stage, seed: int) -> Dogs:
+    """`dogs` on `stage`, with a genome each."""
+    nets = nets_of(dogs, stage, seed)
+    if nets is None:
         raise EvolevenError("followers have no net to learn with; give a dogs file or untrained")
-    return team
+    return dogs_from(nets, stage, effort_of(dogs))
 
 
 def own_settings(dogs: AnyDogs | None) -> dict[str, Any]:
-    """The settings that dogs bring along, for `load_settings` to put the user's on top of."""
+    """The settings that dogs bring along, for `choose_settings` to put the user's on top of."""
     return {"stage": dogs.stage.model_dump()} if isinstance(dogs, Dogs) else {}

@@ -1,4 +1,4 @@
-"""The three parts of interest. Compiled, since the default rule asks after every few games."""
+"""The three parts of interest. Compiled, since an evaluation may have 100,000 blocks of games."""
 
 import math
 from typing import Any
@@ -8,8 +8,8 @@ from evoleven.deadend.game.state import KILL
 
 
 @kernel
-def _life(result: Any, winners_life: int) -> int:
-    return winners_life if winners_life and result.outcome != KILL else result.steps
+def _life(ending: Any, winners_life: int) -> int:
+    return winners_life if winners_life and ending.outcome != KILL else ending.steps
 
 
 @kernel
@@ -28,20 +28,20 @@ def _challenge_and_variety(block: Any, winners_life: int, span: int) -> tuple[fl
 
 @entry_point
 def interest_parts(
-    results: Any, block: int, exponents: tuple[float, float, float], winners_life: int, span: int
+    endings: Any, block: int, exponents: tuple[float, float, float], winners_life: int, span: int
 ) -> tuple[float, float, float]:
     """T, S and E{Hn}, each a mean over whole blocks of the latest games.
 
     Fewer games than `block` make one short block. With a `winners_life` of 0, a winner lives as
     long as its game, and with a `span` of 0, lives vary within their block's own range.
     """
-    size = min(block, len(results))
-    blocks, first = divmod(len(results), size)
+    size = min(block, len(endings))
+    blocks, first = divmod(len(endings), size)
     challenge = variety = roaming = 0.0
-    for start in range(first, len(results), size):
-        bases = _challenge_and_variety(results[start : start + size], winners_life, span)
+    for start in range(first, len(endings), size):
+        bases = _challenge_and_variety(endings[start : start + size], winners_life, span)
         challenge += bases[0] ** exponents[0]
         variety += bases[1] ** exponents[1]
-    for game in range(first, len(results)):
-        roaming += results[game].entropy ** exponents[2]
+    for game in range(first, len(endings)):
+        roaming += endings[game].entropy ** exponents[2]
     return challenge / blocks, variety / blocks, roaming / (blocks * size)

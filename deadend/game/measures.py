@@ -1,4 +1,4 @@
-"""The paper's measures: performance P, and interest I with its three parts.
+"""How dogs did: the chase, and the paper's performance P and interest I with its three parts.
 
 The paper gives no formula for the parts, so there are two readings of a player's lifetime.
 """
@@ -13,7 +13,7 @@ import numpy as np
 from evoleven.deadend.game.interest import interest_parts
 from evoleven.deadend.game.simulator import Endings
 from evoleven.deadend.game.stage import Stage
-from evoleven.deadend.game.state import KILL
+from evoleven.deadend.game.state import KILL, TIME_UP
 
 
 class Interest(NamedTuple):
@@ -31,8 +31,12 @@ class Score:
 
     games: int
     kills: int
+    time_ups: int
     steps: int
+    median_seconds: float
+    instant_games: int  # that ended within a second
     performance: float
+    chase: float
     observed: Interest
     survival: Interest
 
@@ -45,39 +49,41 @@ class Score:
         return self.games - self.kills
 
     def to_plain(self) -> dict[str, Any]:
-        names = ("games", "kills", "wins", "steps", "performance", "interest")
+        derived = {"wins": self.wins, "interest": self.interest}
         readings = {"observed": self.observed._asdict(), "survival": self.survival._asdict()}
-        return {**{name: getattr(self, name) for name in names}, **readings}
+        return {**vars(self), **derived, **readings}
 
 
-def kills_in(results: Endings) -> int:
-    return int(np.count_nonzero(results["outcome"] == KILL))
-
-
-def _interest(results: Endings, stage: Stage, winners_life: int, span: int) -> Interest:
-    parts = interest_parts(results, stage.block, stage.interest_exponents, winners_life, span)
+def _interest(endings: Endings, stage: Stage, winners_life: int, span: int) -> Interest:
+    parts = interest_parts(endings, stage.block, stage.interest_exponents, winners_life, span)
     weights = stage.interest_weights
     return Interest(math.fsum(map(mul, weights, parts)) / sum(weights), *parts)
 
 
-def observed_interest(results: Endings, stage: Stage) -> Interest:
+def _observed(endings: Endings, stage: Stage) -> Interest:
     """A lifetime is a game's length, however it ended, and varies within its block's range."""
-    return _interest(results, stage, 0, 0)
+    return _interest(endings, stage, 0, 0)
 
 
-def survival_interest(results: Endings, stage: Stage) -> Interest:
+def _survival(endings: Endings, stage: Stage) -> Interest:
     """A player who wins lives for the whole step limit, and the range is fixed."""
-    return _interest(results, stage, stage.step_limit, stage.step_limit - stage.shortest_life)
+    return _interest(
+        endings, stage, stage.step_limit, stage.step_limit - stage.steps(stage.shortest_life)
+    )
 
 
-def score(results: Endings, stage: Stage) -> Score:
+def score(endings: Endings, stage: Stage) -> Score:
     """The measures of at least one game."""
-    kills = kills_in(results)
+    kills = int(np.count_nonzero(endings["outcome"] == KILL))
     return Score(
-        games=len(results),
+        games=len(endings),
         kills=kills,
-        steps=int(results["steps"].sum()),
-        performance=100 * kills / len(results),
-        observed=observed_interest(results, stage),
-        survival=survival_interest(results, stage),
+        time_ups=int(np.count_nonzero(endings["outcome"] == TIME_UP)),
+        steps=int(endings["steps"].sum()),
+        median_seconds=float(np.median(endings["steps"])) / stage.steps_per_second,
+        instant_games=int(np.count_nonzero(endings["steps"] <= stage.steps_per_second)),
+        chase=float(endings["chase"].mean()),
+        performance=100 * kills / len(endings),
+        observed=_observed(endings, stage),
+        survival=_survival(endings, stage),
     )

@@ -1,12 +1,13 @@
-"""How the dogs choose their moves and make them.
+"""How the dogs sense, choose their moves and make them.
 
 The innermost loop is always over dogs, in float32 and without branches, so that it vectorises.
 """
 
+from typing import Any
+
 import numpy as np
 
 from evoleven.base.jit import inlined
-from evoleven.deadend.game.players import within
 from evoleven.deadend.game.state import (
     BIAS,
     FROM_DOG_X,
@@ -17,16 +18,21 @@ from evoleven.deadend.game.state import (
     FROM_PLAYER_Y,
     MAX_DOGS,
     NEURON_WEIGHTS,
+    ONE,
     TO_X,
     TO_Y,
+    ZERO,
     ChaseState,
 )
+from evoleven.deadend.game.ways import allowed, along_one_axis, at_most_one, norm, way_to, within
 
-ZERO = np.float32(0)
 FAR = 2**30
 FAR_RANK = np.int32(2**31 - 1)
 # Where the approximation of tanh reaches 1.
 SATURATION = np.float32(4.97)
+# Dogs that block begin to steer apart this many radii from each other. At no distance, that wish
+# is this many times as strong as any other.
+ELBOW_ROOM, SHYNESS = np.float32(4), np.float32(3)
 
 
 @inlined
@@ -64,10 +70,55 @@ def _find_neighbours(state: ChaseState) -> None:
 
 
 @inlined
+def _find_ways(state: ChaseState) -> None:
+    """Each dog's offsets to the player, and to the exit that is nearest to the player."""
+    pack, player, terrain = state.pack, state.player, state.rules.terrain
+    door = state.rules.exits[player.nearest_exit]
+    prey, way_out = (player.x, player.y), (door.x, door.y)
+    if terrain.columns:
+        for dog in range(state.rules.dog_count):
+            at = pack.x[dog], pack.y[dog]
+            pack.way_x[dog], pack.way_y[dog] = way_to(terrain, player.tiles_away, at, prey)
+            pack.exit_dx[dog], pack.exit_dy[dog] = way_to(terrain, door.tiles_away, at, way_out)
+        return
+    for dog in range(state.rules.dog_count):
+        pack.way_x[dog], pack.way_y[dog] = prey[0] - pack.x[dog], prey[1] - pack.y[dog]
+        pack.exit_dx[dog], pack.exit_dy[dog] = way_out[0] - pack.x[dog], way_out[1] - pack.y[dog]
+
+
+@inlined
+def _misjudge(state: ChaseState) -> None:
+    """Dogs that are not trying their hardest aim beside a running player, each on its own side.
+
+    Slowness alone would not spare a player who runs straight at them.
+    """
+    pack, slack = state.pack, ONE - state.pack.effort
+    miss = state.rules.dog_miss * slack * slack * pack.form
+    left_x, left_y = -state.player.heading_y * miss, state.player.heading_x * miss
+    for dog in range(state.rules.dog_count):
+        side = ONE if pack.way_x[dog] * left_x + pack.way_y[dog] * left_y < 0 else -ONE
+        dx, dy = side * left_x, side * left_y
+        pack.player_dx[dog], pack.player_dy[dog] = pack.way_x[dog] + dx, pack.way_y[dog] + dy
+        pack.exit_dx[dog], pack.exit_dy[dog] = pack.exit_dx[dog] + dx, pack.exit_dy[dog] + dy
+
+
+@inlined
+def _shorten_to_bearings(state: ChaseState, dx: Any, dy: Any) -> None:
+    """Offsets well within `input_range` stay as they are, and longer ones shrink to it."""
+    reach = state.rules.input_range
+    for dog in range(state.rules.dog_count):
+        scale = reach / np.sqrt(dx[dog] * dx[dog] + dy[dog] * dy[dog] + reach * reach)
+        dx[dog], dy[dog] = dx[dog] * scale, dy[dog] * scale
+
+
+@inlined
 def _run_networks(state: ChaseState) -> None:
-    """Leaves each dog's two outputs, before their tanh, in `urge_x` and `urge_y`."""
+    """Leaves each dog's two outputs, before they are limited, in `urge_x` and `urge_y`."""
     rules, pack, count = state.rules, state.pack, state.rules.dog_count
-    player_x, player_y, exit_x, exit_y = state.player.x, state.player.y, rules.exit_x, rules.height
+    if rules.bearings:
+        _shorten_to_bearings(state, pack.player_dx, pack.player_dy)
+        _shorten_to_bearings(state, pack.exit_dx, pack.exit_dy)
+        _shorten_to_bearings(state, pack.neighbour_dx, pack.neighbour_dy)
     scale, bias, end = rules.input_scale, rules.bias_input, rules.hidden * NEURON_WEIGHTS
     for dog in range(count):
         pack.urge_x[dog] = _weight(state, end, dog) * bias
@@ -75,12 +126,11 @@ def _run_networks(state: ChaseState) -> None:
     for neuron in range(rules.hidden):
         first = neuron * NEURON_WEIGHTS
         for dog in range(count):
-            x, y = pack.x[dog], pack.y[dog]
             sensed = (
-                _weight(state, first + FROM_PLAYER_X, dog) * (player_x - x)
-                + _weight(state, first + FROM_PLAYER_Y, dog) * (player_y - y)
-                + _weight(state, first + FROM_EXIT_X, dog) * (exit_x - x)
-                + _weight(state, first + FROM_EXIT_Y, dog) * (exit_y - y)
+                _weight(state, first + FROM_PLAYER_X, dog) * pack.player_dx[dog]
+                + _weight(state, first + FROM_PLAYER_Y, dog) * pack.player_dy[dog]
+                + _weight(state, first + FROM_EXIT_X, dog) * pack.exit_dx[dog]
+                + _weight(state, first + FROM_EXIT_Y, dog) * pack.exit_dy[dog]
                 + _weight(state, first + FROM_DOG_X, dog) * pack.neighbour_dx[dog]
                 + _weight(state, first + FROM_DOG_Y, dog) * pack.neighbour_dy[dog]
             )
@@ -90,10 +140,20 @@ def _run_networks(state: ChaseState) -> None:
 
 
 @inlined
-def _choose_by_network(state: ChaseState) -> None:
-    _find_neighbours(state)
-    _run_networks(state)
-    pack, speed, diagonal = state.pack, state.rules.dog_speed, state.rules.diagonal_dogs
+def top_speed(state: ChaseState) -> np.float32:
+    rules, pack = state.rules, state.pack
+    return rules.follower_speed if pack.followers else rules.dog_speed * pack.effort
+
+
+@inlined
+def _choose_on_the_grid(state: ChaseState) -> None:
+    """As in the paper: whole squares, along one axis unless the stage has `diagonal_dogs`."""
+    pack, speed, diagonal = state.pack, top_speed(state), state.rules.diagonal_dogs
+    if pack.followers:
+        for dog in range(state.rules.dog_count):
+            x, y = along_one_axis(pack.way_x[dog], pack.way_y[dog])
+            pack.move_x[dog], pack.move_y[dog] = speed * x, speed * y
+        return
     for dog in range(state.rules.dog_count):
         urge_x, urge_y = pack.urge_x[dog], pack.urge_y[dog]
         sideways = abs(urge_x) > abs(urge_y)
@@ -103,13 +163,30 @@ def _choose_by_network(state: ChaseState) -> None:
 
 
 @inlined
-def _choose_by_following(state: ChaseState) -> None:
-    pack, speed = state.pack, state.rules.follower_speed
+def _steer_apart(state: ChaseState) -> None:
+    pack, room = state.pack, ELBOW_ROOM * state.rules.dog_radius
     for dog in range(state.rules.dog_count):
-        dx, dy = state.player.x - pack.x[dog], state.player.y - pack.y[dog]
-        sideways = abs(dx) > abs(dy)
-        pack.move_x[dog] = speed * np.sign(dx) if sideways else ZERO
-        pack.move_y[dog] = ZERO if sideways else speed * np.sign(dy)
+        nearest = int(pack.nearest[dog] & (MAX_DOGS - 1))
+        dx, dy = pack.x[nearest] - pack.x[dog], pack.y[nearest] - pack.y[dog]
+        if dx * dx + dy * dy < room * room:
+            x, y = at_most_one(pack.urge_x[dog], pack.urge_y[dog])
+            shove = SHYNESS * (ONE / norm(dx, dy) - ONE / room)
+            pack.urge_x[dog], pack.urge_y[dog] = x - dx * shove, y - dy * shove
+
+
+@inlined
+def _choose_freely(state: ChaseState) -> None:
+    """A dog's speed eases towards its urge, so how it runs does not depend on the step."""
+    pack, speed, response = state.pack, top_speed(state), state.rules.dog_response
+    if pack.followers:
+        for dog in range(state.rules.dog_count):
+            pack.urge_x[dog], pack.urge_y[dog] = pack.way_x[dog], pack.way_y[dog]
+    if state.rules.dogs_block:
+        _steer_apart(state)
+    for dog in range(state.rules.dog_count):
+        x, y = at_most_one(pack.urge_x[dog], pack.urge_y[dog])
+        pack.move_x[dog] += response * (speed * x - pack.move_x[dog])
+        pack.move_y[dog] += response * (speed * y - pack.move_y[dog])
 
 
 @inlined
@@ -127,18 +204,35 @@ def _cancel_blocked_moves(state: ChaseState) -> None:
 
 
 @inlined
-def move_dogs(state: ChaseState) -> None:
-    """Moves every dog, leaving in `move_x` and `move_y` how far it really went."""
+def _cut_moves_short(state: ChaseState) -> None:
     rules, pack = state.rules, state.pack
-    if pack.followers:
-        _choose_by_following(state)
-    else:
-        _choose_by_network(state)
     radius, width, height = rules.dog_radius, rules.width, rules.height
+    if rules.terrain.columns:
+        for dog in range(rules.dog_count):
+            x, y = pack.x[dog] + pack.move_x[dog], pack.y[dog] + pack.move_y[dog]
+            x, y = allowed(rules, x, y, radius)
+            pack.move_x[dog], pack.move_y[dog] = x - pack.x[dog], y - pack.y[dog]
+        return
     for dog in range(rules.dog_count):
         pack.move_x[dog] = within(pack.x[dog] + pack.move_x[dog], radius, width) - pack.x[dog]
         pack.move_y[dog] = within(pack.y[dog] + pack.move_y[dog], radius, height) - pack.y[dog]
-    if rules.dogs_block:
+
+
+@inlined
+def move_dogs(state: ChaseState) -> None:
+    """Moves every dog, leaving in `move_x` and `move_y` how far it really went."""
+    rules, pack = state.rules, state.pack
+    _find_neighbours(state)
+    _find_ways(state)
+    if not pack.followers:
+        _misjudge(state)
+        _run_networks(state)
+    if rules.any_direction:
+        _choose_freely(state)
+    else:
+        _choose_on_the_grid(state)
+    _cut_moves_short(state)
+    if rules.dogs_block and not rules.any_direction:
         _cancel_blocked_moves(state)
     for dog in range(rules.dog_count):
         pack.x[dog] += pack.move_x[dog]

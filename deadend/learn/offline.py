@@ -1,5 +1,6 @@
 """Off-line training, as in Yannakakis and Hallam (2004): clones of one genome learn to kill."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -8,24 +9,41 @@ from deap import base, tools
 from pydantic import Field
 
 from evoleven.base.seeds import derive_seed
+from evoleven.deadend.game.choices import PlayerSetting
 from evoleven.deadend.game.dogs import Dogs, dogs_from, random_genome
-from evoleven.deadend.game.simulator import ChaseSimulator, Nets, PlayerName
+from evoleven.deadend.game.own_players import slowness
+from evoleven.deadend.game.simulator import AnyPlayer, ChaseSimulator, Nets
+from evoleven.deadend.game.stage import Stage
 from evoleven.deadend.game.state import ESCAPE, KILL, TIME_UP
-from evoleven.deadend.learn.genomes import Learning, mutate
+from evoleven.deadend.learn.genomes import Learning, instinct, mutate
 from evoleven.ga.loop import run_generations
 from evoleven.ga.runs import Row
 from evoleven.ga.toolbox import Individual, fitness_summary, seeded
 from evoleven.ga.workers import Workers
 
 
+def _paper_or(paper: int, chase: Callable[[Stage], int]) -> Callable[[dict[str, Any]], int]:
+    """A default that is the paper's on a grid, and otherwise suits a game of hundreds of steps."""
+    return lambda given: chase(given["stage"]) if given["stage"].any_direction else paper
+
+
+def _generations(given: dict[str, Any]) -> int:
+    return _paper_or(300, lambda _: 150)(given) // slowness([given["player"]])
+
+
 class Training(Learning):
-    player: PlayerName = "cb"
-    generations: int = Field(default=300, ge=1, le=1_000_000)
+    player: PlayerSetting = "cb"
+    generations: int = Field(default_factory=_generations, ge=1, le=1_000_000)
     population: int = Field(default=40, ge=2, le=10_000)
     parent_share: float = Field(default=0.2, gt=0, lt=1)
-    evaluation_steps: int = Field(default=125, ge=1, le=1_000_000)
+    evaluation_steps: int = Field(
+        default_factory=_paper_or(125, lambda stage: stage.step_limit), ge=1, le=1_000_000
+    )
     kill_reward: float = Field(default=1, ge=0, le=1e6)
-    win_penalty: float = Field(default=1, ge=0, le=1e6)
+    # Where wins cost, dogs learn to block the exit, since a stalled game is a win seldom paid for.
+    win_penalty: float = Field(
+        validate_default=True, default_factory=_paper_or(1, lambda _: 0), ge=0, le=1e6
+    )
 
 
 def _fitness(settings: Training, genomes: Nets, seeds: list[int]) -> list[float]:
@@ -43,7 +61,10 @@ class OfflineTraining:
         self.population: list[Individual] = []
         limit = settings.weight_limit
         self.toolbox = toolbox = base.Toolbox()
-        toolbox.register("genome", random_genome, settings.stage.genome_length, limit)
+        if settings.stage.any_direction:  # where a random net hardly ever catches anyone
+            toolbox.register("genome", instinct, settings.stage, limit)
+        else:
+            toolbox.register("genome", random_genome, settings.stage.genome_length, limit)
         toolbox.register("individual", tools.initIterate, Individual, toolbox.genome)
         toolbox.register("population", tools.initRepeat, list, toolbox.individual)
         toolbox.register("clone", Individual)
@@ -83,9 +104,16 @@ class OfflineTraining:
         return generation >= self.settings.generations
 
     @property
-    def team(self) -> Nets:
+    def dogs(self) -> Dogs:
         """The fittest genome of the last generation."""
-        return np.array(tools.selBest(self.population, 1))
+        return dogs_from(np.array(tools.selBest(self.population, 1)), self.settings.stage)
+
+    @property
+    def start(self) -> Dogs:
+        """The fittest genome of the first generation."""
+        again = OfflineTraining(self.settings, self.workers)
+        again.step(0)
+        return again.dogs
 
     def state(self) -> Any:
         return [individual.to_plain() for individual in self.population]
@@ -94,10 +122,10 @@ class OfflineTraining:
         self.population = [Individual.from_plain(plain) for plain in state]
 
 
-def newly_trained(settings: Learning, player: str, **others: Any) -> Dogs:
+def newly_trained(settings: Learning, player: AnyPlayer, **others: Any) -> Dogs:
     """The dogs from which on-line learning starts, trained here and now."""
     shared = settings.model_dump(include=set(Learning.model_fields))
     chosen = Training.model_validate(shared | others | {"player": player})
     training = OfflineTraining(chosen, Workers())
     run_generations(training)
-    return dogs_from(training.team, settings.stage)
+    return training.dogs

@@ -2,12 +2,15 @@
 
 from typing import Any, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import Field, model_validator
 
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend.game.dogs import dogs_from
-from evoleven.deadend.game.evaluation import ScoringSettings, evaluate
-from evoleven.deadend.game.simulator import ChaseSimulator, Nets, PlayerName
+from evoleven.deadend.game.choices import PlayerSetting
+from evoleven.deadend.game.dogs import Dogs
+from evoleven.deadend.game.evaluation import ScoringSettings, play_games
+from evoleven.deadend.game.measures import score
+from evoleven.deadend.game.own_players import OwnPlayer, slowness
+from evoleven.deadend.game.simulator import ChaseSimulator
 from evoleven.deadend.learn.band_rule import BandRule, BandSettings
 from evoleven.deadend.learn.genomes import Learning
 from evoleven.deadend.learn.paper_rule import PaperRule, PaperSettings
@@ -15,20 +18,26 @@ from evoleven.ga.runs import Row
 from evoleven.ga.toolbox import seeded
 from evoleven.ga.workers import Workers
 
+# For each rule, the seconds of play against a player, and between two rows of the logbook.
+SECONDS = {"paper": (125_000, 2500), "band": (250_000, 10_000)}
+
+
+def _steps(settings: dict[str, Any]) -> int:
+    return settings["stage"].steps(SECONDS[settings["rule"]][0] // slowness(settings["players"]))
+
+
+def _measure_every(settings: dict[str, Any]) -> int:
+    return settings["stage"].steps(SECONDS[settings["rule"]][1])
+
 
 class Adaptation(PaperSettings, BandSettings):
     """The dogs meet each of the players in turn, for `steps` steps each."""
 
     rule: Literal["band", "paper"] = "band"
-    players: tuple[PlayerName, ...] = Field(default=("cb",), min_length=1)
-    steps: int = Field(default=125_000, ge=1, le=10**9)
-    measure_every: int = Field(default=2500, ge=1)
+    players: tuple[PlayerSetting, ...] = Field(default=("cb",), min_length=1)
+    steps: int = Field(default_factory=_steps, ge=1, le=10**10)
+    measure_every: int = Field(default_factory=_measure_every, ge=1)
     measure_games: int = Field(default=100, ge=2, le=1_000_000)
-
-    @field_validator("players", mode="before")
-    @classmethod
-    def _accept_one_player(cls, players: Any) -> Any:
-        return [players] if isinstance(players, str) else players
 
     @model_validator(mode="after")
     def _refuse_idle_settings(self) -> Self:
@@ -46,16 +55,16 @@ class OnlineLearning:
     the team as it came.
     """
 
-    def __init__(self, settings: Adaptation, team: Nets, workers: Workers) -> None:
+    def __init__(self, settings: Adaptation, dogs: Dogs, workers: Workers) -> None:
         self.settings, self.workers = settings, workers
         self.simulator = ChaseSimulator(settings.stage, seed=derive_seed(settings.seed, "play"))
         rule = PaperRule if settings.rule == "paper" else BandRule
-        self.rule = rule(settings, self.simulator, team)
-        self.steps = self.games = 0
+        self.rule = rule(settings, self.simulator, dogs)
+        self.start, self.steps, self.games = dogs, 0, 0
 
     @property
-    def team(self) -> Nets:
-        return self.rule.team
+    def dogs(self) -> Dogs:
+        return self.rule.dogs
 
     @property
     def total_steps(self) -> int:
@@ -67,6 +76,8 @@ class OnlineLearning:
         player = settings.players[phase]
         steps = min(settings.measure_every, settings.steps - done) if generation else 0
         self.simulator.set_player(player)
+        if isinstance(player, OwnPlayer):  # whose memory of a game no checkpoint can hold
+            self.simulator.restart()
         with seeded(settings.seed, "adapt", generation):
             self.games += self.rule.learn(steps)
         self.steps += steps
@@ -76,21 +87,29 @@ class OnlineLearning:
             player=player,
             games=settings.measure_games,
         )
-        score = evaluate(dogs_from(self.team, settings.stage), measuring, self.workers)
+        dogs = self.dogs
+        found = score(play_games(dogs, measuring, self.workers), settings.stage)
         return {
             "steps": self.steps,
             "games": self.games,
-            "player": player,
-            "performance": score.performance,
-            "interest": score.interest,
-            "survival_interest": score.survival.value,
+            "player": str(player),
+            "performance": found.performance,
+            "interest": found.interest,
+            "survival_interest": found.survival.value,
+            "chase": found.chase,
+            "median_seconds": found.median_seconds,
+            "effort": dogs.effort,
         }
 
     def finished(self, generation: int) -> bool:
         return self.steps >= self.total_steps
 
     def state(self) -> Any:
-        parts = {"rule": self.rule.state(), "game": self.simulator.snapshot()}
+        parts = {
+            "start": self.start.model_dump(mode="json"),
+            "rule": self.rule.state(),
+            "game": self.simulator.snapshot(),
+        }
         return {"steps": self.steps, "games": self.games, **parts}
 
     def restore(self, state: Any) -> None:

@@ -9,7 +9,8 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from evoleven.deadend.game.simulator import ChaseSimulator, Nets
+from evoleven.deadend.game.dogs import Dogs, dogs_from
+from evoleven.deadend.game.simulator import ChaseSimulator
 from evoleven.deadend.learn.genomes import Learning, mutate
 
 
@@ -19,19 +20,24 @@ class PaperSettings(Learning):
 
 
 class PaperRule:
-    def __init__(self, settings: PaperSettings, simulator: ChaseSimulator, team: Nets) -> None:
-        self.settings, self.simulator, self.team = settings, simulator, team.copy()
-        self._distances = np.asarray(simulator.state.pack.distance_sum)[: len(team)]
+    def __init__(self, settings: PaperSettings, simulator: ChaseSimulator, dogs: Dogs) -> None:
+        self.settings, self.simulator = settings, simulator
+        self.nets, self._effort = dogs.nets(settings.stage), dogs.effort
+        self._distances = np.asarray(simulator.state.pack.distance_sum)[: len(self.nets)]
         self._steps_in_window = 0
+
+    @property
+    def dogs(self) -> Dogs:
+        return dogs_from(self.nets, self.settings.stage, self._effort)
 
     def learn(self, steps: int) -> int:
         """Plays exactly `steps` steps. Returns the number of games that ended."""
         games = 0
-        self.simulator.set_dogs(self.team)
+        self.simulator.set_dogs(self.nets, self._effort)
         while steps:
             left = self.settings.window - self._steps_in_window
-            results, played = self.simulator.play(steps=min(steps, left))
-            games += len(results)
+            endings, played = self.simulator.play(steps=min(steps, left))
+            games += len(endings)
             steps -= played
             self._steps_in_window = (self._steps_in_window + played) % self.settings.window
             if not self._steps_in_window:
@@ -46,13 +52,13 @@ class PaperRule:
             if fitness.mean() > settings.threshold:
                 return
         # Equation 3 falls as the summed distance grows, so the distances give its order.
-        parent = self.team[distances.argmin()].tolist()
+        parent = self.nets[distances.argmin()].tolist()
         [child] = mutate(parent, settings.mutation_rate, settings.weight_limit)
-        self.team[distances.argmax()] = child
-        self.simulator.set_dogs(self.team)
+        self.nets[distances.argmax()] = child
+        self.simulator.set_dogs(self.nets, self._effort)
 
     def state(self) -> Any:
-        return {"team": self.team.tolist(), "steps_in_window": self._steps_in_window}
+        return {"team": self.nets.tolist(), "steps_in_window": self._steps_in_window}
 
     def restore(self, state: Any) -> None:
-        self.team, self._steps_in_window = np.array(state["team"]), state["steps_in_window"]
+        self.nets, self._steps_in_window = np.array(state["team"]), state["steps_in_window"]

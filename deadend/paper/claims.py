@@ -17,7 +17,7 @@ from evoleven.deadend.paper.experiments import QUICK_GAMES
 from evoleven.deadend.paper.findings import INTEREST, PERFORMANCE, Findings, Floats, TableCell
 
 CELLS = list(product(PLAYERS, PLAYERS))
-HELD, IN_PART, NOT_HELD = "held", "held in part", "did not hold"
+HELD, IN_PART, NOT_HELD, INCONCLUSIVE = "held", "held in part", "did not hold", "inconclusive"
 
 
 class Claim(NamedTuple):
@@ -38,10 +38,19 @@ def _sign_of_unpaired(first: Floats, second: Floats) -> int:
 
 
 def _claim(number: str, statement: str, signs: Iterable[int], needed: int | None = None) -> Claim:
-    """It holds if `needed` cases bear it out, by default all, and in part if more do than not."""
+    """It holds if `needed` cases bear it out, by default all, and in part if more do than not.
+
+    It fails only if enough cases go against it that the unclear ones could not save it.
+    """
     counts = Counter(signs)
     agree, against, cases = counts[1], counts[-1], counts.total()
-    verdict = HELD if agree >= (needed or cases) else IN_PART if agree > against else NOT_HELD
+    needed = needed or cases
+    if agree >= needed:
+        verdict = HELD
+    elif agree > against:
+        verdict = IN_PART
+    else:
+        verdict = NOT_HELD if cases - against < needed else INCONCLUSIVE
     evidence = f"so in {agree} of {cases} cases, the reverse in {against}, unclear in {counts[0]}"
     return Claim(number, statement, verdict, evidence)
 

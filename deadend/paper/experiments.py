@@ -11,10 +11,10 @@ import numpy as np
 from pydantic import Field
 
 from evoleven.base.seeds import derive_seed
-from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED, dogs_from, team_of
-from evoleven.deadend.game.evaluation import trial
-from evoleven.deadend.game.simulator import PLAYERS, Nets
-from evoleven.deadend.game.stage import Stage
+from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED, dogs_from, nets_of
+from evoleven.deadend.game.measures import score
+from evoleven.deadend.game.simulator import PLAYERS, ChaseSimulator, Nets
+from evoleven.deadend.game.stage import PAPER_STAGE, Stage
 from evoleven.deadend.game.stepping import Game
 from evoleven.deadend.learn.genomes import Learning
 from evoleven.deadend.learn.offline import newly_trained
@@ -25,6 +25,7 @@ from evoleven.ga.progress import Update
 from evoleven.ga.settings import RunSettings
 from evoleven.ga.workers import Workers
 
+TRIAL_STEPS = 12_500
 QUICK_GAMES = 500
 UNTRAINED_IN_A_JOB = 50
 # A dog hunts if it ends a game this near the player, and guards if this near the exit. A team
@@ -34,7 +35,7 @@ NEAR_SHARE_OF_STAGE, HABIT_SHARE, HABIT_GAMES = 0.25, 0.25, 20
 
 class Reproduction(RunSettings):
     seed: int = 1
-    stage: Stage = Stage()
+    stage: Stage = Stage(**PAPER_STAGE)
     runs: int = Field(default=10, ge=2, le=1000)
     untrained_teams: int = Field(default=200, ge=2, le=100_000)
     generations: int = Field(default=300, ge=1, le=1_000_000)
@@ -42,8 +43,13 @@ class Reproduction(RunSettings):
 
 
 def _trial(settings: Reproduction, team: Nets | None, player: str, *identity: int | str) -> Floats:
-    score = trial(team, settings.stage, player, derive_seed(settings.seed, player, *identity))
-    return np.array([score.performance, score.interest, score.survival.value])
+    """The paper's unit of measurement: the games that end within 12,500 steps."""
+    simulator = ChaseSimulator(
+        settings.stage, player, derive_seed(settings.seed, player, *identity)
+    )
+    simulator.set_dogs(team)
+    found = score(simulator.play(steps=TRIAL_STEPS)[0], settings.stage)
+    return np.array([found.performance, found.interest, found.survival.value])
 
 
 def _habit(team: Nets, stage: Stage, seed: int) -> str:
@@ -54,7 +60,7 @@ def _habit(team: Nets, stage: Stage, seed: int) -> str:
     for _ in range(HABIT_GAMES):
         while not game.autoplay("rm"):
             pass
-        targets = game.player, (stage.exit_centre, stage.height)
+        targets = game.player, stage.exits[0][:2]
         shown += [[math.dist(dog, target) <= near for target in targets] for dog in game.dogs]
         game.restart()
     hunts, guards = np.mean(shown, axis=0) >= HABIT_SHARE
@@ -62,10 +68,13 @@ def _habit(team: Nets, stage: Stage, seed: int) -> str:
 
 
 def _adapt(settings: Reproduction, team: Nets, player: str, seed: int) -> Course:
-    given = {"seed": seed, "stage": settings.stage, "steps": settings.steps, "players": player}
-    learning = OnlineLearning(Adaptation.model_validate(given | {"rule": "paper"}), team, Workers())
+    given = {"seed": seed, "stage": settings.stage, "steps": settings.steps, "players": [player]}
+    adaptation = Adaptation.model_validate(given | {"rule": "paper"})
+    learning = OnlineLearning(adaptation, dogs_from(team, settings.stage), Workers())
     teams: list[Nets] = []
-    logbook = run_generations(learning, None, lambda _: teams.append(learning.team.copy()))
+    logbook = run_generations(
+        learning, None, lambda _: teams.append(learning.dogs.nets(settings.stage))
+    )
     games, interest = np.array(logbook.select("games", "interest"), float)
     return Course(games, interest, teams)
 
@@ -73,7 +82,7 @@ def _adapt(settings: Reproduction, team: Nets, player: str, seed: int) -> Course
 def _train_and_adapt(settings: Reproduction, trainer: str, run: int) -> Findings:
     stage, seed = settings.stage, derive_seed(settings.seed, trainer, run)
     learning = Learning(seed=seed, stage=stage)
-    team = newly_trained(learning, trainer, generations=settings.generations).team(stage)
+    team = newly_trained(learning, trainer, generations=settings.generations).nets(stage)
     found = Findings(habits=[_habit(team, stage, seed)])
     for player in PLAYERS:
         course = _adapt(settings, team, player, derive_seed(seed, player))
@@ -88,7 +97,7 @@ def _train_and_adapt(settings: Reproduction, trainer: str, run: int) -> Findings
 def _try_baseline(settings: Reproduction, dogs: str, runs: range) -> Findings:
     found = Findings()
     for run, player in product(runs, PLAYERS):
-        team = team_of(dogs, settings.stage, derive_seed(settings.seed, run))
+        team = nets_of(dogs, settings.stage, derive_seed(settings.seed, run))
         found.offline[dogs, player].append(_trial(settings, team, player, dogs, run))
     return found
 

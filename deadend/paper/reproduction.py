@@ -11,16 +11,18 @@ from matplotlib.figure import Figure
 from evoleven.base.files import write_atomically
 from evoleven.base.intervals import mean_band
 from evoleven.base.outputs import table_as_text
+from evoleven.base.paths import unused_path
 from evoleven.deadend.game.dogs import FOLLOWERS, UNTRAINED
 from evoleven.deadend.game.simulator import PLAYERS
 from evoleven.deadend.learn.runs import REPRODUCTION, RunPlace
 from evoleven.deadend.paper.claims import CELLS, judge_claims
 from evoleven.deadend.paper.experiments import Reproduction, run_experiments
 from evoleven.deadend.paper.findings import Findings, Floats, TableCell
+from evoleven.ga.champions import EARLIER, RESULT
 from evoleven.ga.progress import show_progress
 from evoleven.ga.report.figures import COLOURS, add_legend, draw_band, new_figure
 from evoleven.ga.report.page import Section, write_page
-from evoleven.ga.runs import csv_text
+from evoleven.ga.runs import RunFolder, csv_text
 
 PaperTable = dict[str, tuple[tuple[float, float], ...]]
 
@@ -48,6 +50,7 @@ FITTED = (
     "so a claim that fails here is not thereby refuted."
 )
 MEASURES = ("performance", "interest", "survival_interest")
+RESULT_FILES = ("table1.csv", "table2.csv", "final.csv", "interest.svg", "report.html", RESULT)
 TEXT_COLUMNS = 100
 INTERVALS = "Means over runs on fresh games, with 95% intervals. "
 
@@ -105,7 +108,8 @@ def _figure(found: Findings) -> Figure:
 
 def _sections(found: Findings) -> list[Section]:
     claims = [["Claim", "Statement", "Verdict", "Evidence"], *map(list, judge_claims(found))]
-    rule = "A case counts when the 95% interval of its difference excludes zero."
+    rule = "A case counts when the 95% interval of its difference excludes zero. A claim is "
+    rule += "inconclusive when its unclear cases could still decide it either way."
     offline = INTERVALS + "OLT/X was trained off-line against X."
     best = INTERVALS + "The teams at the peak of the mean curve, scored again."
     final = INTERVALS + "The peak as first measured is a maximum of noisy scores, so it flatters."
@@ -143,7 +147,8 @@ def reproduce(settings: Reproduction, place: RunPlace) -> dict[str, Any]:
         place.folder(REPRODUCTION, settings, ["runs"]) as folder,
     ):
         if folder:
-            (folder.path / "result.json").unlink(missing_ok=True)
+            _set_other_results_aside(folder, settings.runs)
+            folder.save(None, [])  # which pins the settings that the kept experiments depend on
         store = folder.path / "experiments" if folder else None
         with show_progress(place.progress) as update:
             found = run_experiments(settings, workers, update, store)
@@ -156,8 +161,17 @@ def reproduce(settings: Reproduction, place: RunPlace) -> dict[str, Any]:
         result, sections = {**tables, "claims": claims, "fitted": FITTED}, _sections(found)
         if folder:
             _save_page_and_tables(folder.path, sections, tables)
-            folder.finish(result)
+            folder.finish(result | {"runs": settings.runs})
     return result | {"text": "\n\n".join(_as_text(part) for part in sections if not part.figure)}
+
+
+def _set_other_results_aside(folder: RunFolder, runs: int) -> None:
+    """Tables of another number of runs are neither lost, nor left to pass for the new ones."""
+    if folder.finished and (folder.checkpoint.result or {}).get("runs") != runs:
+        place = unused_path(folder.path / EARLIER / "tables")
+        place.mkdir(parents=True)
+        for file in filter(Path.exists, (folder.path / name for name in RESULT_FILES)):
+            file.rename(place / file.name)
 
 
 def _as_text(section: Section) -> str:

@@ -1,9 +1,14 @@
-"""Games saved as an animated GIF."""
+"""Games as moving pictures: a GIF of several, or an SVG of one."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from importlib.resources import files
+from itertools import islice, pairwise
 from pathlib import Path
+from typing import Any
 
+import numpy as np
+from jinja2 import Environment
 from PIL import Image, ImageColor, ImageDraw, ImageFont
 
 from evoleven.base.errors import EvolevenError
@@ -11,15 +16,16 @@ from evoleven.base.files import write_atomically
 from evoleven.base.outputs import MAKER, check_replaceable
 from evoleven.deadend.game.dogs import AnyDogs
 from evoleven.deadend.game.evaluation import ScoringSettings
-from evoleven.deadend.game.stage import Point
-from evoleven.deadend.game.stepping import Game
+from evoleven.deadend.game.films import films
+from evoleven.deadend.game.stage import Point, Stage
 from evoleven.deadend.ui import scene
+from evoleven.deadend.ui.saved_game import natural_pace
 
 PIXELS, CAPTION_PIXELS = 320, 22
-FRAMES_IN_A_STEP, FRAME_MS, PAUSE_MS = 4, 50, 700
-MAX_STEPS = 1000
+FRAMES_A_SECOND, PAUSE_SECONDS = 20, 1
+MAX_FRAMES = 7000
 COLOURS = (
-    *(scene.BACKGROUND, scene.FIELD, scene.EXIT, scene.DOG, scene.PLAYER),
+    *(scene.BACKGROUND, scene.FIELD, scene.WALL, scene.EXIT, scene.DOG, scene.PLAYER),
     *scene.OUTCOME_COLOURS.values(),
 )
 
@@ -33,13 +39,27 @@ def check_destination(path: Path) -> None:
 
 def save_animation(path: Path, dogs: AnyDogs, settings: ScoringSettings, games: int) -> None:
     check_destination(path)
-    if not 1 <= games <= MAX_STEPS:
-        raise EvolevenError(f"an animation has from 1 to {MAX_STEPS} games, not {games}")
+    if not 1 <= games <= MAX_FRAMES:
+        raise EvolevenError(f"an animation has from 1 to {MAX_FRAMES} games, not {games}")
     # Played before any is drawn, so that too long a film is refused at once.
-    moments = list(_moments(dogs, settings, games))
+    moments = list(islice(_moments(dogs, settings, games), MAX_FRAMES + 1))
+    if len(moments) > MAX_FRAMES:
+        raise EvolevenError(
+            f"these games last over {MAX_FRAMES // FRAMES_A_SECOND} s; animate fewer"
+        )
     view = scene.StagePicture(settings.stage, PIXELS)
-    frames = (_frame(view, *moment) for moment in moments)
-    durations = [PAUSE_MS if outcome else FRAME_MS for _, outcome, _ in moments]
+    scenery = Image.new("P", (view.size[0], view.size[1] + CAPTION_PIXELS))
+    scenery.putpalette([part for colour in COLOURS for part in ImageColor.getrgb(colour)])
+    _paint(scenery, view.scenery())
+    font = ImageFont.load_default(15)
+
+    def frame(everyone: list[Point], outcome: str | None, caption: str) -> Image.Image:
+        draw = _paint(image := scenery.copy(), view.figures(everyone, outcome))
+        draw.text((scene.MARGIN, view.size[1] - 6), caption, scene.TEXT, font)
+        return image
+
+    frames = (frame(*moment) for moment in moments)
+    durations = [1000 * (PAUSE_SECONDS if it else 1 / FRAMES_A_SECOND) for _, it, _ in moments]
     gif = io.BytesIO()
     options = {"duration": durations, "loop": 0, "comment": MAKER, "optimize": False}
     next(frames).save(gif, "GIF", save_all=True, append_images=frames, **options)
@@ -49,30 +69,55 @@ def save_animation(path: Path, dogs: AnyDogs, settings: ScoringSettings, games: 
 def _moments(
     dogs: AnyDogs, settings: ScoringSettings, games: int
 ) -> Iterator[tuple[list[Point], str | None, str]]:
-    game = Game(dogs, stage=settings.stage, seed=settings.seed)
-    steps = 0
-    for number in range(1, games + 1):
-        caption = f"Game {number} against {settings.player.upper()}"
-        while not game.outcome:
-            if (steps := steps + 1) > MAX_STEPS:
-                raise EvolevenError(f"these games last over {MAX_STEPS} steps; animate fewer")
-            before = scene.positions(game)
-            game.autoplay(settings.player)
-            for frame in range(FRAMES_IN_A_STEP):
-                places = scene.between(before, scene.positions(game), frame / FRAMES_IN_A_STEP)
-                yield places, None, caption
-        yield scene.positions(game), game.outcome, f"{caption}: {scene.OUTCOME_WORDS[game.outcome]}"
-        game.restart(dogs)
+    frames_in_a_step = FRAMES_A_SECOND / natural_pace(settings.stage)
+    for number, film in enumerate(islice(films(dogs, settings, FRAMES_A_SECOND), games), 1):
+        caption = f"Game {number} against {str(settings.player).partition(' #')[0]}"
+        for (start, before), (end, after) in pairwise(zip(film.steps, film.frames, strict=True)):
+            count = round(end * frames_in_a_step) - round(start * frames_in_a_step)
+            for frame in range(count):
+                yield scene.between(before, after, frame / count), None, caption
+        yield film.frames[-1], film.outcome, f"{caption}: {scene.OUTCOME_WORDS[film.outcome]}"
 
 
-def _frame(
-    view: scene.StagePicture, places: list[Point], outcome: str | None, text: str
-) -> Image.Image:
-    width, height = view.size
-    image = Image.new("P", (width, height + CAPTION_PIXELS))
-    image.putpalette([part for colour in COLOURS for part in ImageColor.getrgb(colour)])
+def _paint(image: Image.Image, patches: Iterable[scene.Patch]) -> ImageDraw.ImageDraw:
     draw = ImageDraw.Draw(image)
-    for kind, colour, (left, top, across, down) in view.shapes(places, outcome):
-        getattr(draw, kind)((left, top, left + across - 1, top + down - 1), fill=colour)
-    draw.text((scene.MARGIN, height - 6), text, scene.TEXT, ImageFont.load_default(15))
-    return image
+    for kind, colour, (left, top, across, down) in patches:
+        getattr(draw, kind)((left, top, left + max(across - 1, 0), top + max(down - 1, 0)), colour)
+    return draw
+
+
+def moving_picture(stage: Stage, game: dict[str, Any]) -> str:
+    """One of a result's games to watch, as an SVG that plays over and over."""
+    view = scene.StagePicture(stage, PIXELS)
+    paths: list[Any] = [
+        [tuple(map(float, at.split(","))) for at in path.split(";")] for path in game["paths"]
+    ]
+    moments = np.array(game["steps"].split(), float) / natural_pace(stage)
+    seconds = moments[-1] + PAUSE_SECONDS
+
+    def body(path: list[Any], patches: list[scene.Patch]) -> dict[str, Any]:
+        pixels = np.array([view.pixel(at) for at in [*path, path[-1]]])
+        track = " ".join(f"{x:.1f},{y:.1f}" for x, y in pixels)
+        shifts = ";".join(f"{x:.1f},{y:.1f}" for x, y in pixels - pixels[0])
+        return {"patches": patches, "track": track, "shifts": shifts}
+
+    player, *dogs = paths
+    template = (files("evoleven.deadend.ui") / "game.svg").read_text(encoding="utf-8")
+    return (
+        Environment(autoescape=True, trim_blocks=True)
+        .from_string(template)
+        .render(
+            size=view.size,
+            background=scene.BACKGROUND,
+            scenery=view.scenery(),
+            bodies=[
+                *(body(it, view.dog(it[0])) for it in dogs),
+                body(player, [view.player(player[0])]),
+            ],
+            seconds=seconds,
+            times=";".join(f"{time / seconds:.4f}" for time in [*moments, seconds]),
+            end=view.pixel(player[-1]),
+            end_time=f"{moments[-1] / seconds:.4f}",
+            end_colour=scene.OUTCOME_COLOURS[game["outcome"]],
+        )
+    )

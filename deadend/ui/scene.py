@@ -3,25 +3,20 @@
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
+from evoleven.deadend.game.maps import Box
 from evoleven.deadend.game.stage import Point, Stage
-from evoleven.deadend.game.stepping import Game
 
-BACKGROUND, FIELD, EXIT = "#14181d", "#26303a", "#f4f7f2"
+BACKGROUND, FIELD, WALL, EXIT = "#14181d", "#26303a", "#5d6b79", "#f4f7f2"
 DOG, DOG_EDGE, PLAYER, TEXT, FAINT = "#e69f00", "#14181d", "#56b4e9", "#f4f7f2", "#9aa7b3"
-OUTCOME_COLOURS = {"kill": "#ff6b57", "escape": "#3fd69c", "time up": "#3fd69c"}
+OUTCOME_COLOURS = {"kill": "#ff6b57", "escape": "#3fd69c", "time up": "#c9a6ff"}
 OUTCOME_WORDS = {"kill": "Caught", "escape": "Escaped", "time up": "Outlasted them"}
 MARGIN = 16
 
 
-class Shape(NamedTuple):
+class Patch(NamedTuple):
     kind: Literal["rectangle", "ellipse"]
     colour: str
     box: tuple[int, int, int, int]  # left, top, width and height, in pixels
-
-
-def positions(game: Game) -> list[Point]:
-    """The player, then the dogs."""
-    return [game.player, *game.dogs]
 
 
 def between(before: list[Point], after: list[Point], share: float) -> list[Point]:
@@ -37,22 +32,39 @@ class StagePicture:
         width, height = (round(side * self.scale) for side in (stage.width, stage.height))
         self.size = width + 2 * MARGIN, height + 2 * MARGIN
 
-    def shapes(self, places: list[Point], outcome: str | None = None) -> Iterator[Shape]:
-        """Back to front, over `BACKGROUND`."""
-        stage, (player, *dogs) = self.stage, places
-        middle = stage.width / 2, stage.height / 2
-        yield Shape("rectangle", FIELD, self._box(middle, stage.width, stage.height))
-        doorway = self._box(
-            (stage.exit_centre, stage.height), stage.exit_width, MARGIN / self.scale
-        )
-        yield Shape("rectangle", EXIT, doorway)
-        for dog in dogs:
-            for colour, side in (DOG_EDGE, stage.dog_size), (DOG, 0.9 * stage.dog_size):
-                yield Shape("rectangle", colour, self._box(dog, side, side))
-        colour, side = OUTCOME_COLOURS[outcome] if outcome else PLAYER, 2 * stage.player_radius
-        yield Shape("ellipse", colour, self._box(player, side, side))
+    def pixel(self, place: Point) -> Point:
+        return MARGIN + self.scale * place[0], MARGIN + self.scale * (self.stage.height - place[1])
 
-    def _box(self, centre: Point, width: float, height: float) -> tuple[int, int, int, int]:
-        left, top = centre[0] - width / 2, self.stage.height - centre[1] - height / 2
-        x, y, across, down = (round(self.scale * value) for value in (left, top, width, height))
-        return MARGIN + x, MARGIN + y, max(across, 1), max(down, 1)
+    def scenery(self) -> Iterator[Patch]:
+        """Back to front, over `BACKGROUND`."""
+        stage = self.stage
+        field = Box(stage.width / 2, stage.height / 2, stage.width, stage.height)
+        # An exit in the top edge is a doorway of a set thickness.
+        exits = stage.exits if stage.map else [stage.exits[0]._replace(height=MARGIN / self.scale)]
+        for colour, boxes in (FIELD, [field]), (WALL, stage.walls), (EXIT, exits):
+            for box in boxes:
+                left, top = map(round, self.pixel((box.left, box.y + box.height / 2)))
+                right, bottom = map(
+                    round, self.pixel((box.left + box.width, box.y - box.height / 2))
+                )
+                yield Patch("rectangle", colour, (left, top, right - left, bottom - top))
+
+    def dog(self, place: Point) -> list[Patch]:
+        size = self.stage.dog_size
+        return [
+            Patch("rectangle", DOG_EDGE, self._square(place, size, grown=2)),
+            Patch("rectangle", DOG, self._square(place, size)),
+        ]
+
+    def player(self, place: Point, outcome: str | None = None) -> Patch:
+        colour = OUTCOME_COLOURS[outcome] if outcome else PLAYER
+        return Patch("ellipse", colour, self._square(place, 2 * self.stage.player_radius))
+
+    def figures(self, everyone: list[Point], outcome: str | None = None) -> list[Patch]:
+        player, *dogs = everyone
+        return [*(patch for dog in dogs for patch in self.dog(dog)), self.player(player, outcome)]
+
+    def _square(self, centre: Point, length: float, grown: int = 0) -> tuple[int, int, int, int]:
+        (x, y), side = self.pixel(centre), max(round(self.scale * length), 1)
+        left, top = round(x - side / 2) - grown // 2, round(y - side / 2) - grown // 2
+        return left, top, side + grown, side + grown

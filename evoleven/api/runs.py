@@ -31,12 +31,10 @@ def report(
     The page is report.html, inside the run if there is just one. With `figures`, each figure is
     also saved in that folder, as "svg", "png" or "pdf".
     """
-    from evoleven.deadend.learn.basis import dead_end_basis
     from evoleven.ga.football.evolve.inputs import football_basis
     from evoleven.ga.football.evolve.report import football_sections
     from evoleven.ga.football.evolve.settings import KIND
     from evoleven.ga.report import write_report
-    from evoleven.ga.report.sections import logbook_sections
 
     specs = [folders] if isinstance(folders, RunSpec) else list(folders)
     found = list({run.path.resolve(): run for spec in specs for run in _runs_in(spec)}.values())
@@ -45,9 +43,15 @@ def report(
     if len(kinds := sorted({run.kind for run in found})) > 1:
         raise EvolevenError(f"runs of different kinds cannot share a report: {', '.join(kinds)}")
     page = user_path(out or (found[0].path if len(found) == 1 else Path()) / "report.html")
-    sections = partial(football_sections, page=page) if kinds == [KIND] else logbook_sections
-    basis = football_basis if kinds == [KIND] else dead_end_basis
-    write_report(found, page, sections, optional_path(figures), figure_format, basis)
+    if kinds[0].startswith("deadend-"):
+        from evoleven.deadend.ui.report import write_dead_end_report
+
+        write_dead_end_report(found, page, optional_path(figures), figure_format)
+    elif kinds == [KIND]:
+        sections = partial(football_sections, page=page)
+        write_report(found, page, sections, optional_path(figures), figure_format, football_basis)
+    else:
+        write_report(found, page, figures=optional_path(figures), figure_format=figure_format)
     return page
 
 

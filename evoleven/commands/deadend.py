@@ -20,11 +20,20 @@ if TYPE_CHECKING:
     from evoleven.deadend import Learnt, Score
 
 app = typer.Typer()
-group = typer.Typer(help="Dead End: dogs that learn to be interesting.", no_args_is_help=True)
+group = typer.Typer(help="Dead End: dogs that learn to give a good chase.", no_args_is_help=True)
 app.add_typer(group, name="deadend")
 
 DOGS_HELP = "A dogs file, a run folder, followers or untrained."
-Player = Annotated[str | None, Option(help="rm, ea or cb.", show_default="cb")]
+PLAYER_HELP = "rm, ea, cb, or your own function as FILE.py or FILE.py:FUNCTION."
+PlayerOption = Annotated[str | None, Option(help=PLAYER_HELP, show_default="cb")]
+StageOption = Annotated[
+    str | None,
+    Option(
+        help="open, pillars, rooms, streets, paper, or a stage file.",
+        show_default="the dogs' own, or open",
+    ),
+]
+PresetOption = Annotated[str | None, Option(help="paper, for the paper's stage and on-line rule.")]
 Changes = Annotated[
     list[str] | None,
     Option("--set", metavar="NAME=VALUE", help="Any other setting, as in dog_count=4. Repeatable."),
@@ -34,12 +43,14 @@ BAND_HELP = "The kill rates to stay between, in percent."
 
 @group.command()
 def train(
-    player: Player = None,
+    player: PlayerOption = None,
     out: Out = None,
     seed: Seed = None,
     generations: Annotated[
         int | None, Option(help="How long to train.", show_default="300")
     ] = None,
+    stage: StageOption = None,
+    preset: PresetOption = None,
     changes: Changes = None,
     config: Config = None,
     resume: Resume = False,
@@ -60,17 +71,19 @@ def adapt(
     dogs: Annotated[str | None, Option(help=DOGS_HELP, show_default="newly trained")] = None,
     players: Annotated[
         list[str] | None,
-        Option("--player", help="rm, ea or cb. Repeat to switch mid-run.", show_default="cb"),
+        Option("--player", help=f"{PLAYER_HELP} Repeat to switch mid-run.", show_default="cb"),
     ] = None,
     rule: Annotated[str | None, Option(help="band, or paper.", show_default="band")] = None,
     band: Annotated[
         str | None, Option(metavar="LOW-HIGH", help=BAND_HELP, show_default="40-90")
     ] = None,
     steps: Annotated[
-        int | None, Option(help="Steps against each player.", show_default="125000")
+        int | None, Option(help="Steps against each player.", show_default="250,000 s of play")
     ] = None,
     out: Out = None,
     seed: Seed = None,
+    stage: StageOption = None,
+    preset: PresetOption = None,
     changes: Changes = None,
     config: Config = None,
     resume: Resume = False,
@@ -78,7 +91,7 @@ def adapt(
     scheduler: Scheduler = None,
     as_json: Json = False,
 ) -> None:
-    """Let dogs learn on-line to be interesting."""
+    """Let dogs learn on-line to give a good chase, within a band of kill rates."""
     options = _api_options(locals())
     from evoleven.deadend.learn.runs import ADAPTATION
 
@@ -89,17 +102,19 @@ def adapt(
 @group.command()
 def evaluate(
     dogs: Annotated[str, Option(help=DOGS_HELP)] = "followers",
-    player: Player = None,
+    player: PlayerOption = None,
     games: Annotated[int | None, Option(help="Games to play.", show_default="10000")] = None,
     animation: Annotated[Path | None, Option(help="Also save some games as this GIF.")] = None,
     animated_games: Annotated[int, Option(help="Games in the animation.")] = 5,
     seed: Seed = None,
+    stage: StageOption = None,
+    preset: PresetOption = None,
     changes: Changes = None,
     config: Config = None,
     workers: Workers = None,
     as_json: Json = False,
 ) -> None:
-    """Measure the performance and interest of dogs."""
+    """Measure the kill rate, chase and interest of dogs."""
     options = _api_options(locals())
     del options["progress"]
     score = evoleven.deadend.evaluate(**options)
@@ -111,6 +126,7 @@ def reproduce(
     runs: Annotated[int | None, Option(help="Runs in each cell.", show_default="10")] = None,
     out: Out = None,
     seed: Seed = None,
+    preset: PresetOption = None,
     changes: Changes = None,
     config: Config = None,
     resume: Resume = False,
@@ -141,9 +157,13 @@ def play(
     band: Annotated[
         str | None, Option(metavar="LOW-HIGH", help=BAND_HELP, show_default="40-60")
     ] = None,
-    pace: Annotated[float | None, Option(help="Steps a second.", show_default="3")] = None,
+    pace: Annotated[
+        float | None, Option(help="Steps a second.", show_default="the stage's own")
+    ] = None,
     learn: Annotated[bool, Option(help="Let the dogs adapt to you.")] = True,
     seed: Seed = None,
+    stage: StageOption = None,
+    preset: PresetOption = None,
     changes: Changes = None,
     config: Config = None,
     as_json: Json = False,
@@ -171,8 +191,11 @@ def _api_options(arguments: dict[str, Any]) -> dict[str, Any]:
     from evoleven.deadend.game.stage import Stage
 
     # Near misses go to the stage too, which then suggests the right spelling.
-    names = [name for name in changes if get_close_matches(name, Stage.model_fields, cutoff=0.8)]
+    known = [*Stage.model_fields, "step_limit"]
+    names = [name for name in changes if get_close_matches(name, known, cutoff=0.8)]
     stage = {name: changes.pop(name) for name in names}
+    if "stage" in given:
+        stage["base"] = given["stage"]
     return given | changes | ({"stage": stage} if stage else {})
 
 
@@ -197,7 +220,11 @@ def _change(text: str) -> tuple[str, Any]:
 
 
 def _score_as_text(score: "Score") -> str:
-    lines = [f"Performance {score.performance:.1f}: {score.kills} kills in {score.games} games"]
+    lines = [
+        f"Performance {score.performance:.1f}: {score.kills} kills in {score.games} games",
+        f"Chase {score.chase:.3f}: the median game lasted {score.median_seconds:.1f} s, "
+        f"{score.instant_games} ended within 1 s and {score.time_ups} ran out of time",
+    ]
     for name, reading in ("observed", score.observed), ("survival", score.survival):
         lines.append(
             f"Interest {reading.value:.3f} by the {name} reading: challenge "
@@ -212,5 +239,6 @@ def _print_learnt(learnt: "Learnt", next_command: str, as_json: bool) -> None:
         files = {"folder": str(learnt.path), "best": best}
         print(json.dumps(files | {"player": learnt.player} | learnt.score.to_plain()))
     else:
-        print(f"On fresh games against {learnt.player.upper()}:\n{_score_as_text(learnt.score)}")
+        print(f"On fresh games against {learnt.player}:\n{_score_as_text(learnt.score)}")
+        print(f"Open {learnt.path}/report.html in a browser to watch some games.")
         print(f"Next: evoleven deadend {next_command} --dogs {shlex.quote(best)}")

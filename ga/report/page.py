@@ -30,6 +30,7 @@ class Section:
     figure: Figure | None = None
     table: Sequence[Sequence[Any]] = ()
     links: Sequence[tuple[str, str]] = ()  # words, and a relative address
+    pictures: Sequence[tuple[str, str]] = ()  # a caption, and an SVG
 
 
 def write_page(
@@ -51,6 +52,7 @@ def write_page(
     template = (files("evoleven.ga.report") / "page.html").read_text(encoding="utf-8")
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     encoded = {name: b64encode(image).decode() for name, image in images.items()}
+    environment.filters["base64"] = lambda svg: b64encode(svg.encode()).decode()
     page = environment.from_string(template).render(
         title=title, sections=sections, images=encoded, maker=MAKER
     )

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
+import evoleven
 from evoleven import EvolevenError, deadend
 from evoleven.deadend.paper import experiments
 from evoleven.deadend.paper.claims import CELLS, judge_claims
@@ -14,14 +15,36 @@ from evoleven.deadend.paper.findings import Findings
 
 
 def test_train_adapt_and_evaluate(cli, tmp_path):
-    small = ("--set", "dog_count=4", "--set", "population=10", "--generations", 3)
+    small = (
+        "--stage",
+        "pillars",
+        "--set",
+        "time_limit=8",
+        "--set",
+        "dog_count=4",
+        "--set",
+        "population=10",
+        "--generations",
+        3,
+    )
     trained = json.loads(cli("deadend", "train", "--player", "EA", *small, "--json").stdout)
-    adapt = ("--dogs", trained["folder"], "--band", "40-60%", "--steps", 3000, "--out", "run")
+    adapt = (
+        "--dogs",
+        trained["folder"],
+        "--band",
+        "40-60%",
+        "--steps",
+        3000,
+        "--set",
+        "measure_every=2500",
+        "--out",
+        "run",
+    )
     assert "Next: " in cli("deadend", "adapt", *adapt, "--player", "ea", "--player", "cb").stdout
     rows = list(csv.DictReader((tmp_path / "run/logbook.csv").read_text().splitlines()))
     assert [row["player"] for row in rows] == ["ea", "ea", "ea", "cb", "cb"]
-    assert "<img" in (tmp_path / "run/report.html").read_text()
-    assert len(deadend.load_dogs(tmp_path / "run").genomes) == 4
+    dogs = deadend.load_dogs(tmp_path / "run")
+    assert (len(dogs.genomes), len(dogs.stage.exits), dogs.stage.step_limit) == (4, 2, 480)
     printed = cli("deadend", "evaluate", "--dogs", "run/best.json", "--games", 70, "--json").stdout
     assert json.loads(printed) == deadend.evaluate(tmp_path / "run", games=70).to_plain()
     assert {"performance", "interest"} <= json.loads(printed).keys()
@@ -30,9 +53,10 @@ def test_train_adapt_and_evaluate(cli, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["evaluate", "--dogs", "folowers"], "no such file"),
         (["evaluate", "--set", "dogcount=3"], "did you mean 'dog_count'"),
-        (["train", "--set", "exit_width=20"], "does not fit"),
+        (["train", "--set", "exit_width=50"], "does not fit"),
+        (["train", "--stage", "piilars"], "did you mean 'pillars'"),
+        (["train", "--player", "bot.py"], "bot.py: no such file"),
         (["adapt", "--band", "half"], "as in 40-60"),
         (["adapt", "--dogs", "followers"], "no net"),
         (["reproduce", "--runs", "0"], "runs"),
@@ -45,7 +69,10 @@ def test_bad_input_is_one_line_and_leaves_nothing(cli, tmp_path, arguments, caus
 
 
 def test_workers_do_not_change_a_score():
-    scores = [deadend.evaluate("untrained", games=10_100, workers=count) for count in (1, 2)]
+    scores = [
+        deadend.evaluate("untrained", games=10_100, preset="paper", workers=count)
+        for count in (1, 2)
+    ]
     assert scores[0] == scores[1]
     assert scores[0].games == 10_100
 
@@ -55,7 +82,7 @@ def test_an_animation_moves_and_replaces_only_its_own_kind(tmp_path):
     for _ in range(2):
         deadend.evaluate(games=1, animation=film, animated_games=2)
     with Image.open(film) as image:
-        assert image.n_frames > 20
+        assert image.n_frames > 100
     Image.new("P", (4, 4)).save(film)
     with pytest.raises(EvolevenError, match="exists"):
         deadend.evaluate(games=1, animation=film)
@@ -88,17 +115,30 @@ def test_reproduce_resumes_with_what_it_had_finished(tmp_path, monkeypatch):
     monkeypatch.setattr(experiments, "_train_and_adapt", stop_once)
     with pytest.raises(KeyboardInterrupt):
         deadend.reproduce(tmp_path, runs=2, **sizes)
+    manifest = (tmp_path / "run.json").read_text()
+    (tmp_path / "run.json").write_text(manifest.replace('"steps": 100', '"steps": 200'))
+    with pytest.raises(EvolevenError, match="was edited"):
+        deadend.reproduce(tmp_path, resume=True)
+    (tmp_path / "run.json").write_text(manifest)
     assert deadend.reproduce(tmp_path, resume=True, runs=3, workers=1) == whole
     assert trained.count(("rm", 0)) == trained.count(("rm", 1)) == 1
+    assert deadend.reproduce(tmp_path, resume=True, runs=2, workers=1) != whole
+    kept = json.loads((tmp_path / "earlier/tables/result.json").read_text())
+    assert kept["table1"] == whole["table1"]
+    with pytest.raises(EvolevenError, match="has its own report"):
+        evoleven.report(tmp_path)
     (tmp_path / "experiments/cb-2.npz").write_bytes(b"PK\x03\x04")
     with pytest.raises(EvolevenError, match=r"cb-2\.npz: damaged"):
         deadend.reproduce(tmp_path, resume=True, workers=1)
 
 
-@pytest.mark.parametrize(("gain", "verdict"), [(1, "held"), (-1, "did not hold")])
+@pytest.mark.parametrize(
+    ("gain", "verdict"), [(1, "held"), (-1, "did not hold"), (0, "inconclusive")]
+)
 def test_verdicts_follow_the_findings(gain, verdict):
     def sample(performance, interest):
-        return list(generator.normal([performance, interest, 0], [1, 0.01, 1], (10, 3)))
+        noise = generator.normal(0, [1, 0.01, 1], (5, 3))
+        return list(np.add([performance, interest, 0], [*noise, *-noise]))
 
     generator, found = np.random.default_rng(0), Findings(habits=["hunt", "guard", "mix"])
     for dogs, player in CELLS:
@@ -106,7 +146,7 @@ def test_verdicts_follow_the_findings(gain, verdict):
         found.offline["followers", player] = sample(50, 0.5 + 0.1 * gain)
         found.offline["untrained", player] = sample(50, 0.5 - 0.1 * gain)
         for later in found.early, found.best, found.final:
-            later[dogs, player] = sample(60 - 50 * gain, 0.5 + 0.1 * gain)
+            later[dogs, player] = sample(50 - 30 * gain, 0.5 + 0.1 * gain)
     verdicts = {claim.number: claim.verdict for claim in judge_claims(found)}
     assert {verdicts[number] for number in ("1", "2a", "3", "4", "5a", "5b", "5c", "6b")} == {
         verdict

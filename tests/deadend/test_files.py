@@ -14,6 +14,12 @@ def test_a_stored_file_plays_as_it_did():
     assert deadend.evaluate(SAMPLE, player="cb", games=200).kills == 139
 
 
+def test_a_file_of_format_2_keeps_its_stage_and_effort():
+    dogs = deadend.load_dogs(SAMPLE.with_name("dogs_v2.json"))
+    assert (dogs.effort, len(dogs.stage.exits), dogs.stage.steps_per_second) == (0.6, 2, 60)
+    assert dogs.as_text() == SAMPLE.with_name("dogs_v2.json").read_text()
+
+
 def test_a_file_saved_on_windows_reads_the_same(tmp_path):
     file = tmp_path / "chiens é.json"
     file.write_text(SAMPLE.read_text(), encoding="utf-8-sig", newline="\r\n")
@@ -36,13 +42,14 @@ def test_dogs_bring_their_stage_along(tmp_path):
     [
         ("", "not valid JSON"),
         ([GENOME], "not a dogs file"),
+        ({"genomes": [GENOME], "effort": 2}, "effort"),
         ({"table": []}, "not a dogs file"),
         ({"genomes": []}, "genomes: List should have at least 1"),
         ({"genomes": [GENOME, GENOME[1:]]}, "genome 2 has 46 weights"),
         ({"genomes": [[*GENOME[1:], "1"]]}, "genomes.0.46: Input should be a valid number"),
         ({"genomes": [[*GENOME[1:], float("nan")]]}, "genomes.0.46"),
         ({"genomes": [GENOME] * 33}, "at most 32"),
-        ({"genomes": [GENOME], "format": 2}, "newer Evoleven"),
+        ({"genomes": [GENOME], "format": 3}, "newer Evoleven"),
         ({"genomes": [GENOME], "stage": {"widht": 3}}, "did you mean 'width'"),
     ],
 )
@@ -76,4 +83,4 @@ def test_a_malformed_file_is_named_with_its_fault(tmp_path, content, cause):
 )
 def test_an_impossible_stage_is_refused(stage, cause):
     with pytest.raises(EvolevenError, match=rf"\A.*{cause}.*\Z"):
-        deadend.evaluate(stage=stage)
+        deadend.evaluate(stage=stage, preset="paper")

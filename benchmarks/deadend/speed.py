@@ -1,30 +1,37 @@
-"""Dead End's speed: steps a CPU second against batched NumPy, a frame's learning, and the tables.
+"""Dead End's speed: steps a CPU second against batched NumPy, a frame's learning, and commands.
 
-python benchmarks/deadend_speed.py [--tables]
+python -m benchmarks.deadend.speed [--commands]
 """
 
+import os
+import subprocess
 import sys
+import tempfile
 import time
+from itertools import product
 
 import numpy as np
 
+from benchmarks.deadend.players import person
 from evoleven import deadend
-from evoleven.deadend.game.simulator import PLAYERS, ChaseSimulator, compile_game
-from evoleven.deadend.game.stage import Stage, rules_of
+from evoleven.deadend.game.rules import rules_of
+from evoleven.deadend.game.simulator import ChaseSimulator, compile_game
+from evoleven.deadend.game.stage import PAPER_STAGE, Stage
 from evoleven.deadend.game.state import KILL
 
-STAGE = Stage()
+STAGE = Stage(**PAPER_STAGE)
+STAGES = ("paper", "open", "pillars", "rooms", "streets")
 TEAMS = 40  # the paper's population, which NumPy plays side by side
 
 
 def numpy_kill_rate(genomes, steps, generator):
-    """The same game against EA, a game for each genome at once, without the measures."""
+    """The paper's game against EA, a game for each genome at once, without the measures."""
     rules, dogs = rules_of(STAGE), STAGE.dog_count
     neurons = genomes[:, :-2].reshape(TEAMS, -1, 9).astype(np.float32)
     into, bias, out = neurons[..., :6].transpose(0, 2, 1), neurons[:, None, :, 6], neurons[..., 7:]
     out_bias = genomes[:, None, -2:].astype(np.float32)
     starts = np.stack([rules.start_x[:dogs], rules.start_y[:dogs]], axis=1)
-    door, radius = np.array([rules.exit_x, rules.height]), rules.player_radius
+    door, radius = np.array([rules.exits[0].x, rules.height]), rules.player_radius
     pack, player = np.empty((TEAMS, dogs, 2), np.float32), np.empty((TEAMS, 2), np.float32)
     over, apart = np.ones(TEAMS, bool), 1e9 * np.eye(dogs, dtype=np.float32)
     kills, games, team = np.zeros(TEAMS), np.zeros(TEAMS), np.arange(TEAMS)[:, None]
@@ -47,13 +54,13 @@ def numpy_kill_rate(genomes, steps, generator):
         gaps = np.maximum(np.abs(pack - player[:, None]) - rules.dog_radius, 0)
         caught = ((gaps * gaps).sum(axis=2) < radius * radius).any(axis=1)
         at_top = player[:, 1] == rules.height - radius
-        over = caught | at_top & (np.abs(player[:, 0] - rules.exit_x) <= rules.exit_reach)
+        over = caught | at_top & (np.abs(player[:, 0] - door[0]) <= rules.exits[0].reach_x)
         kills, games = kills + caught, games + over
     return 100 * np.mean(kills / games)
 
 
-def compiled_kill_rate(genomes, steps, player):
-    simulator, rates = ChaseSimulator(STAGE, player), []
+def compiled_kill_rate(genomes, steps, player, stage):
+    simulator, rates = ChaseSimulator(stage, player), []
     for genome in genomes:
         simulator.set_dogs(genome)
         simulator.restart()
@@ -62,8 +69,8 @@ def compiled_kill_rate(genomes, steps, player):
 
 
 def timed(function, *arguments):
-    start = time.process_time()
-    return function(*arguments), time.process_time() - start
+    start = time.thread_time()
+    return function(*arguments), time.thread_time() - start
 
 
 def steps_a_second():
@@ -72,35 +79,45 @@ def steps_a_second():
     kills, seconds = timed(numpy_kill_rate, genomes, 4000, generator)
     baseline = TEAMS * 4000 / seconds
     print(f"NumPy, ea:    {baseline / 1e6:.2f} million steps a CPU second, {kills:.1f}% kills")
-    for player in PLAYERS:
-        kills, seconds = timed(compiled_kill_rate, genomes, 50_000, player)
-        speed = TEAMS * 50_000 / seconds
+    for name, player in product(STAGES, ("ea", "cb")):
+        stage = deadend.Game(stage=name).stage
+        kills, seconds = timed(compiled_kill_rate, genomes, 30_000, player, stage)
+        speed = TEAMS * 30_000 / seconds
         print(
-            f"Compiled, {player}: {speed / 1e6:.2f} million steps a CPU second, "
+            f"Compiled, {name}, {player}: {speed / 1e6:.2f} million steps a CPU second, "
             f"{kills:.1f}% kills, {speed / baseline:.1f} times NumPy"
         )
 
 
-def learning_in_a_frame():
-    observing, thinking = [], []
-    for player in PLAYERS:
-        game = deadend.Game("untrained")
-        learner = deadend.Learner(game)
-        for _ in range(30):
-            while not game.autoplay(player):
-                pass
-            observing.append(timed(learner.observe)[1])
-            thinking += [timed(learner.think)[1] for _ in range(10)]
+def learning_in_a_frame(stage):
+    """A frame's learning is `think`, and at the end of a game also `observe` and `dogs`."""
+    game = deadend.Game("untrained", stage=stage)
+    learner, frames = deadend.Learner(game), []
+
+    def learn():
+        if game.outcome:
+            learner.observe()
             game.restart(learner.dogs)
-    for name, seconds in ("observe", observing), ("think", thinking):
-        print(f"{name}: {1e3 * np.mean(seconds):.1f} CPU ms, at most {1e3 * max(seconds):.1f}")
+        learner.think()
+
+    while game.kills + game.wins < 40:
+        game.autoplay(person if stage == "open" else "cb")
+        frames.append(1e3 * timed(learn)[1])
+    print(f"Learning, {stage}: {np.mean(frames):.2f} CPU ms a frame, at most {max(frames):.1f}")
+
+
+def commands():
+    for command in "train", "adapt", "adapt --stage rooms", "evaluate", "reproduce":
+        with tempfile.TemporaryDirectory() as folder:
+            start, words = sum(os.times()[2:4]), ["-m", "evoleven", "deadend", *command.split()]
+            subprocess.run([sys.executable, *words], cwd=folder, check=True, capture_output=True)
+            print(f"{command}: {sum(os.times()[2:4]) - start:.0f} CPU s")
 
 
 if __name__ == "__main__":
     compile_game()
     steps_a_second()
-    learning_in_a_frame()
-    if "--tables" in sys.argv:
-        start = time.perf_counter()
-        deadend.reproduce(workers=2)
-        print(f"Both tables with 2 workers: {time.perf_counter() - start:.0f} s")
+    for name in "open", "rooms":
+        learning_in_a_frame(name)
+    if "--commands" in sys.argv:
+        commands()

@@ -1,4 +1,4 @@
-"""The compiled game against the rules, restated here in plain Python and in centimetres."""
+"""The paper's game against the rules, restated here in plain Python and in centimetres."""
 
 import math
 import statistics
@@ -11,10 +11,11 @@ from hypothesis import strategies as st
 
 from evoleven import EvolevenError, deadend
 from evoleven.deadend.game.measures import score
-from evoleven.deadend.game.simulator import ChaseSimulator, results_from
-from evoleven.deadend.game.stage import Stage
+from evoleven.deadend.game.simulator import ChaseSimulator, endings_from
+from evoleven.deadend.game.stage import PAPER_STAGE, Stage
 from evoleven.deadend.game.state import ESCAPE, KILL
 
+PAPER = Stage(**PAPER_STAGE)
 DOOR = (8, 16)
 MOVES = {"right": (2, 0), "up": (0, 2), "left": (-2, 0), "down": (0, -2)}
 
@@ -38,6 +39,7 @@ def overlaps(player, dog):
 
 
 def still_dogs(**stage):
+    """Dogs that give no format are of format 1, and so on the paper's stage."""
     return deadend.Game(deadend.Dogs(genomes=[[0.0] * 47]), stage=stage)
 
 
@@ -65,7 +67,7 @@ def test_every_step_follows_the_rules(seed, count):
 
 
 def test_the_cost_based_player_takes_the_cheapest_move():
-    game = deadend.Game("untrained")
+    game = deadend.Game("untrained", preset="paper")
     for _ in range(300):
         costs = {
             (place := moved(game.player, move)): math.dist(place, DOOR)
@@ -84,13 +86,13 @@ def test_the_cost_based_player_takes_the_cheapest_move():
     [("rm", 98.54, 0.466), ("ea", 78.94, 0.763), ("cb", 71.51, 0.709)],
 )
 def test_followers_are_near_the_papers_table(player, performance, interest):
-    found = deadend.evaluate("followers", player=player, games=5000)
+    found = deadend.evaluate("followers", player=player, games=5000, preset="paper")
     assert found.performance == pytest.approx(performance, abs=5)
     assert found.interest == pytest.approx(interest, abs=0.05)
 
 
 def test_roaming_is_the_entropy_of_cell_visits():
-    game, entropies = deadend.Game("untrained"), []
+    game, entropies = deadend.Game("untrained", preset="paper"), []
     for _ in range(5):
         visits = Counter()
         while not game.outcome:
@@ -109,16 +111,16 @@ def test_both_readings_of_interest(games):
         variety = min(statistics.stdev(lives) / most, 1) if span else 0
         return (math.sqrt(1 - statistics.mean(lives) / max(lives)) + 2 * variety + 0.5**4) / 4
 
-    found = score(results_from((KILL if kill else ESCAPE, n, 0.5) for kill, n in games), Stage())
+    found = score(endings_from((KILL if kill else ESCAPE, n, 0.5, 0) for kill, n in games), PAPER)
     lengths = [steps for _, steps in games]
     assert found.interest == pytest.approx(interest(lengths, max(lengths) - min(lengths)))
     assert found.survival.value == pytest.approx(interest([n if k else 100 for k, n in games], 97))
 
 
 def test_interest_is_a_mean_over_blocks():
-    results = ChaseSimulator(Stage(), "rm").play(games=100)[0]
-    halves = [score(half, Stage()).interest for half in (results[:50], results[50:])]
-    assert score(results, Stage()).interest == pytest.approx(np.mean(halves))
+    results = ChaseSimulator(PAPER, "rm").play(games=100)[0]
+    halves = [score(half, PAPER).interest for half in (results[:50], results[50:])]
+    assert score(results, PAPER).interest == pytest.approx(np.mean(halves))
 
 
 def test_outlasting_the_dogs_is_a_win():
@@ -138,7 +140,7 @@ def test_jumping_over_a_dog_is_caught_only_by_checks_along_the_path(checks, outc
 
 @pytest.mark.parametrize("block", [False, True])
 def test_dogs_overlap_unless_they_block(block):
-    game, closest = deadend.Game("followers", stage={"dogs_block": block}), math.inf
+    game, closest = deadend.Game("followers", preset="paper", stage={"dogs_block": block}), math.inf
     while not game.step("stay"):
         gaps = np.abs(np.array(game.dogs)[:, None] - game.dogs).max(axis=2)
         closest = min(closest, gaps[np.triu_indices(8, 1)].min())
@@ -161,7 +163,7 @@ def test_output_settings(stage, move):
 def test_everyone_stays_on_any_stage(width, height, count, hidden):
     stage = {"width": width, "height": height, "dog_count": count, "hidden": hidden, "cell": 2}
     try:
-        game = deadend.Game("untrained", stage=stage)
+        game = deadend.Game("untrained", preset="paper", stage=stage)
     except EvolevenError as error:
         assert "would start at" in str(error)
         return
@@ -170,5 +172,22 @@ def test_everyone_stays_on_any_stage(width, height, count, hidden):
         assert (places > 0.7).all() and (places < (width - 0.7, height - 0.7)).all()
 
 
-def test_any_number_of_dogs_fits_the_default_stage():
-    assert [len(set(Stage(dog_count=n).starts)) for n in range(1, 33)] == list(range(1, 33))
+@pytest.mark.parametrize("base", [{}, PAPER_STAGE])
+def test_any_number_of_dogs_fits_an_open_stage(base):
+    assert [len(set(Stage(**base, dog_count=n).starts)) for n in range(1, 33)] == list(range(1, 33))
+
+
+@pytest.mark.parametrize(
+    ("dogs", "player", "stage", "kills", "steps"),
+    [
+        ("followers", "rm", {}, 500, 2979),
+        ("untrained", "ea", {}, 318, 3159),
+        ("untrained", "cb", {}, 47, 13792),
+        ("untrained", "cb", {"dogs_block": True}, 99, 13530),
+        ("untrained", "rm", {"diagonal_dogs": True, "kill_checks": 3}, 195, 32711),
+        ("followers", "cb", {"dog_count": 13, "width": 21, "height": 19}, 213, 4668),
+    ],
+)
+def test_the_papers_games_are_those_of_the_first_release(dogs, player, stage, kills, steps):
+    found = deadend.evaluate(dogs, player=player, games=500, stage=stage, preset="paper")
+    assert (found.kills, found.steps) == (kills, steps)

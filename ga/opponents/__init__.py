@@ -1,0 +1,1 @@
+"""Opponents that adapt to their player, in any game."""
