@@ -7,6 +7,7 @@ import io
 import signal
 import sys
 import threading
+from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
 
@@ -14,9 +15,10 @@ import typer
 
 from evoleven import commands
 from evoleven.base.errors import EvolevenError
+from evoleven.options import name_values_plainly
 
 
-def build_app() -> typer.Typer:
+def build_app() -> Callable[..., object]:
     app = typer.Typer(
         help="Evolve RoboCup 2D soccer teams, and play them on rcssserver.",
         no_args_is_help=True,
@@ -26,7 +28,9 @@ def build_app() -> typer.Typer:
     )
     for module in iter_modules(commands.__path__, f"{commands.__name__}."):
         app.add_typer(import_module(module.name).app)
-    return app
+    command = typer.main.get_command(app)
+    name_values_plainly(command)
+    return command
 
 
 def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:

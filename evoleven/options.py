@@ -1,8 +1,10 @@
-"""Options that mean the same in every command."""
+"""Options that mean the same in every command, and how help shows their values."""
 
+import re
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -22,7 +24,11 @@ Workers = Annotated[
 ]
 Modules = Annotated[
     list[str] | None,
-    typer.Option("--module", help="A Python file with your own features, actions or fitness."),
+    typer.Option(
+        "--module",
+        metavar="FILE",
+        help="A Python file with your own features, actions or fitness. Repeatable.",
+    ),
 ]
 Config = Annotated[Path | None, typer.Option(help="A TOML file of settings. Options override it.")]
 Out = Annotated[
@@ -35,7 +41,36 @@ Scheduler = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Work on this Dask cluster.")
 ]
 Seed = Annotated[
-    int | None, typer.Option(help="Decides everything that is random.", show_default="1")
+    int | None,
+    typer.Option(
+        help="The same seed gives the same result, except on rcssserver or with exec: teams.",
+        show_default="1",
+    ),
 ]
-HalfTime = Annotated[int | None, typer.Option(help="Seconds in each half.", show_default="300")]
+HalfTime = Annotated[
+    int | None,
+    typer.Option(
+        help="Seconds in each half. Short halves give mostly draws, and tire nobody.",
+        show_default="300",
+    ),
+]
 OnServer = Annotated[Server | None, typer.Option(help="Where to play.", show_default="embedded")]
+
+
+_VALUE_NAMES = {"int": "N", "float": "NUMBER", "path": "PATH", "str": "TEXT"}
+
+
+def name_values_plainly(command: Any) -> None:
+    """Typer's help shows Python's types, such as <list[str]>, and has no setting for it."""
+    for each in getattr(command, "commands", {}).values():
+        name_values_plainly(each)
+    for parameter in command.params:
+        if hasattr(parameter, "display_type"):  # older versions show plain names already
+            parameter.display_type = partial(_value_name, parameter, parameter.display_type)
+
+
+def _value_name(parameter: Any, python_type: Any, ctx: Any) -> str:
+    if parameter.param_type_name == "argument":
+        return ""
+    kind = re.sub(r"list\[| range|[]<>]", "", python_type(ctx))
+    return _VALUE_NAMES.get(kind.lower(), kind)

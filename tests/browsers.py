@@ -7,11 +7,11 @@ Set SCREENSHOTS to a folder to keep a picture of each page at each size.
 import json
 import os
 import shutil
-import subprocess
 import time
 from base64 import b64decode
 from contextlib import contextmanager
 from pathlib import Path
+from subprocess import DEVNULL, PIPE, Popen
 
 import pytest
 
@@ -160,7 +160,7 @@ def firefox(folder):
     command = [program, "--headless", "--profile", folder, "--remote-debugging-port", "0"]
     # The variable keeps Firefox from calling its makers' servers.
     offline = os.environ | {"HOME": str(folder), "MOZ_DISABLE_NONLOCAL_CONNECTIONS": "1"}
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=offline) as process:
+    with Popen(command, stdout=DEVNULL, stderr=PIPE, text=True, env=offline) as process:
         try:
             address = next(line.split()[-1] for line in process.stderr if "BiDi listening" in line)
             with client.connect(f"{address}/session", max_size=None, proxy=None) as socket:

@@ -27,15 +27,6 @@ def pytest_runtest_setup(item):
         pytest.skip("rcssserver is not on PATH")
 
 
-@pytest.fixture
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not chromium:
-        pytest.skip("chromium is not on PATH")
-    with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture(scope="module", params=[browsers.chromium, browsers.firefox])
 def engine(request, tmp_path_factory):
     with request.param(tmp_path_factory.mktemp("browser")) as opened:

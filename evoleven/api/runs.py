@@ -32,8 +32,8 @@ def report(
     also saved in that folder, as "svg", "png" or "pdf".
     """
     from evoleven.ga.football.evolve.inputs import football_basis
-    from evoleven.ga.football.evolve.report import football_sections
     from evoleven.ga.football.evolve.settings import KIND
+    from evoleven.ga.football.report.sections import football_sections
     from evoleven.ga.report import write_report
 
     specs = [folders] if isinstance(folders, RunSpec) else list(folders)

@@ -112,7 +112,7 @@ def study(
 
 @app.command()
 def report(
-    runs: Annotated[list[Path], Argument(metavar="RUN...", help="Runs, or folders of runs.")],
+    runs: Annotated[list[Path], Argument(metavar="RUN", help="Runs, or folders of runs.")],
     out: Annotated[Path | None, Option(help="The page.", show_default="report.html")] = None,
     figures: Annotated[Path | None, Option(help="Also save each figure in this folder.")] = None,
     figure_format: Annotated[str, Option("--format", help="svg, png or pdf.")] = "svg",
@@ -125,7 +125,7 @@ def report(
 
 @app.command()
 def tournament(
-    teams: Annotated[list[str], Argument(metavar="TEAM...", help=TEAM_HELP)],
+    teams: Annotated[list[str], Argument(metavar="TEAM", help=TEAM_HELP)],
     games: Annotated[int, Option(help="Games for each pair of teams.")] = 100,
     seed: Seed = None,
     modules: Modules = None,

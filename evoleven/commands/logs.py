@@ -15,7 +15,7 @@ app = typer.Typer()
 
 Logs = Annotated[
     list[Path],
-    typer.Argument(metavar="LOG...", help="Game logs (.rcg), ours or rcssserver's, plain or gzip."),
+    typer.Argument(metavar="LOG", help="Game logs (.rcg), ours or rcssserver's, plain or gzip."),
 ]
 
 

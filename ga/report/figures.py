@@ -1,5 +1,6 @@
 """Figures in one style, drawn without touching pyplot or the caller's Matplotlib settings."""
 
+import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -17,6 +18,9 @@ COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#0
 MAX_CURVES = len(COLOURS)
 MAX_POINTS = 400
 WIDTH_INCHES = 8.0
+NARROW_INCHES = 3.6  # about a phone's width, so that text keeps its size there
+NARROW_PANEL_INCHES = 2.2
+LETTERS_AN_INCH = 13
 LEGEND_ROW_INCHES = 0.2
 
 
@@ -42,6 +46,11 @@ def literal(text: str) -> str:
     return as_bytes(text).decode().replace("$", r"\$").lstrip("_")
 
 
+def label_text(text: str, letters: int = 26) -> str:
+    """A user's words, in lines short enough for the narrowest figure."""
+    return literal(textwrap.fill(text, letters))
+
+
 def draw_band(plot: Axes, x: Floats, band: Band, label: str, index: int = 0, **style: Any) -> None:
     """A mean and its interval, in the `index`th colour."""
     shown = np.unique(np.linspace(0, len(x) - 1, min(len(x), MAX_POINTS)).astype(int))
@@ -56,12 +65,30 @@ def add_legend(figure: Figure, plot: Axes) -> None:
     """One legend under the figure, if `plot` has several curves."""
     handles, labels = plot.get_legend_handles_labels()
     if len(labels) > 1:
-        columns = max(1, min(len(labels), 120 // (max(map(len, labels)) + 8)))
-        figure.set_figheight(
-            figure.get_figheight() + LEGEND_ROW_INCHES * -(-len(labels) // columns)
-        )
-        where: Any = "outside lower center"
-        figure.legend(handles, labels, loc=where, ncols=columns, frameon=False, fontsize=8.5)
+        _place_legend(figure, handles, labels)
+
+
+def _place_legend(figure: Figure, handles: Sequence[Any], labels: Sequence[str]) -> None:
+    letters = int(LETTERS_AN_INCH * figure.get_figwidth())
+    columns = max(1, min(len(labels), letters // (max(map(len, labels)) + 6)))
+    lines = [textwrap.fill(label, letters - 6) for label in labels]
+    rows = -(-sum(line.count("\n") + 1 for line in lines) // columns)
+    figure.set_figheight(figure.get_figheight() + LEGEND_ROW_INCHES * rows)
+    where: Any = "outside lower center"
+    figure.legend(handles, lines, loc=where, ncols=columns, frameon=False, fontsize=8.5)
+
+
+def make_narrow(figure: Figure) -> None:
+    """Lay the figure out again for a phone, with its panels one under another."""
+    axes = figure.axes
+    grid = figure.add_gridspec(len(axes), 1)
+    for row, plot in enumerate(axes):
+        plot.set_subplotspec(grid[row])
+    height = NARROW_PANEL_INCHES * len(axes) if len(axes) > 1 else figure.get_figheight()
+    figure.set_size_inches(NARROW_INCHES, height)
+    for legend in figure.legends[:]:
+        legend.remove()
+        _place_legend(figure, legend.legend_handles, [text.get_text() for text in legend.texts])
 
 
 def curves(groups: Sequence[Group], columns: Mapping[str, str], x: str = "generation") -> Figure:
@@ -92,7 +119,9 @@ def fitness_curves(groups: Sequence[Group]) -> Figure:
 
 def score_strips(scores: Mapping[str, Sequence[float]], label: str) -> Figure:
     """A row for each group: every run's score, and their mean with its interval."""
-    figure, [plot] = new_figure(height=0.9 + 0.3 * len(scores))
+    names = list(map(label_text, scores))
+    row_inches = 0.3 + 0.15 * max(name.count("\n") for name in names)
+    figure, [plot] = new_figure(height=1.0 + row_inches * len(scores))
     bands = np.array([mean_band(values) for values in scores.values()])
     rows = np.arange(len(scores))
     every = np.concatenate([np.asarray(values) for values in scores.values()])
@@ -100,6 +129,6 @@ def score_strips(scores: Mapping[str, Sequence[float]], label: str) -> Figure:
     plot.scatter(every, rows.repeat(counts), 16, COLOURS[0], alpha=0.45, linewidths=0)
     margins = np.nan_to_num(bands[:, 2] - bands[:, 0])
     plot.errorbar(bands[:, 0], rows, xerr=margins, fmt="D", color="black", markersize=4, lw=1)
-    plot.set_yticks(rows, map(literal, scores))
-    plot.set(xlabel=label, ylim=(len(scores) - 0.5, -0.5))
+    plot.set_yticks(rows, names)
+    plot.set(xlabel=label_text(label), ylim=(len(scores) - 0.5, -0.5))
     return figure

@@ -13,8 +13,9 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from evoleven.base.errors import EvolevenError, suggestion
-from evoleven.base.files import write_atomically
+from evoleven.base.files import as_bytes, write_atomically
 from evoleven.base.outputs import MAKER, check_replaceable
+from evoleven.ga.report.figures import make_narrow
 
 FIGURE_FORMATS = ("svg", "png", "pdf")
 PNG_DOTS_PER_INCH = 200
@@ -40,7 +41,10 @@ def write_page(
     figures: Path | None = None,
     figure_format: str = "svg",
 ) -> None:
-    """Write the page, and each figure into the folder `figures` if there is one."""
+    """Write the page, and each figure into the folder `figures` if there is one.
+
+    The page has each figure twice, once for phones, and that is how the figures are left.
+    """
     check_destination(path, figure_format)
     drawn = {section.name: section.figure for section in sections if section.figure}
     saved = {name: figures / f"{name}.{figure_format}" for name in drawn} if figures else {}
@@ -49,19 +53,25 @@ def write_page(
         if not (file.suffix == ".pdf" and file.is_file() and MAKER.encode() in file.read_bytes()):
             check_replaceable(file)
     images = {name: _rendered(figure, "svg") for name, figure in drawn.items()}
-    template = (files("evoleven.ga.report") / "page.html").read_text(encoding="utf-8")
-    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
-    encoded = {name: b64encode(image).decode() for name, image in images.items()}
-    environment.filters["base64"] = lambda svg: b64encode(svg.encode()).decode()
-    page = environment.from_string(template).render(
-        title=title, sections=sections, images=encoded, maker=MAKER
-    )
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomically(path, page)
     for name, file in saved.items():
         file.parent.mkdir(parents=True, exist_ok=True)
         is_svg = figure_format == "svg"
         write_atomically(file, images[name] if is_svg else _rendered(drawn[name], figure_format))
+    for figure in drawn.values():
+        make_narrow(figure)
+    narrow = {name: _rendered(figure, "svg") for name, figure in drawn.items()}
+    template = (files("evoleven.ga.report") / "page.html").read_text(encoding="utf-8")
+    environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
+    environment.filters["inline"] = _inline
+    page = environment.from_string(template).render(
+        title=title, sections=sections, images=images, narrow=narrow, maker=MAKER
+    )
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(path, page)
+
+
+def _inline(svg: str | bytes) -> str:
+    return "data:image/svg+xml;base64," + b64encode(as_bytes(svg)).decode()
 
 
 def check_destination(path: Path, figure_format: str = "svg") -> None:

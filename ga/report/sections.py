@@ -31,8 +31,8 @@ def curve_note(groups: Sequence[Group]) -> str:
     return note
 
 
-def fitness_section(groups: Sequence[Group]) -> Section:
-    text = "The population's fitness as selection saw it." + curve_note(groups)
+def fitness_section(groups: Sequence[Group], meaning: str = "") -> Section:
+    text = f"The population's fitness as selection saw it. {meaning}{curve_note(groups)}"
     return Section("fitness", "Fitness", text, fitness_curves(groups))
 
 

@@ -1,6 +1,5 @@
 """Run folders of `train` and `adapt`: resuming, stored runs, people's edits and the report."""
 
-import json
 import shutil
 from pathlib import Path
 
@@ -91,31 +90,3 @@ def test_a_finished_run_of_format_1_keeps_its_result_and_gets_its_dogs_back(tmp_
     assert "these dogs killed in 18%" in (run / "report.html").read_text()
     page = evoleven.report([run, stored("paper", tmp_path)], tmp_path / "both.html").read_text()
     assert "Dead End: 2 runs" in page and "unfinished" in page
-
-
-def test_the_report_says_what_happened_at_any_width(tmp_path, browser):
-    options = {"players": ["ea", "cb"], "band": (30, 50), "steps": 40_000, "measure_every": 20_000}
-    learnt = deadend.adapt("untrained", tmp_path, **options)
-    result = json.loads((tmp_path / "result.json").read_text())
-    counts = {outcome: sum(it) for outcome, it in result["lengths"]["counts"].items()}
-    assert (counts["kill"], sum(counts.values())) == (learnt.score.kills, learnt.score.games)
-
-    page = browser.new_page(viewport={"width": 360, "height": 700})
-    page.goto((tmp_path / "report.html").as_uri())
-    assert page.title().startswith("Dead End")
-    assert page.evaluate("document.documentElement.scrollWidth") == 360
-    kills = page.locator("#result tr").nth(1).locator("td").all_inner_texts()
-    for cell, dogs in zip(kills[1:], ("start", "final"), strict=True):
-        rate, low, high = result["intervals"][dogs]["performance"]
-        assert low <= rate < high and cell == f"{rate:.1f} ({low:.1f}\xa0to\xa0{high:.1f})"
-    curve = page.evaluate("atob(document.querySelector('#kills img').src.split(',')[1])")
-    assert all(words in curve for words in ("The band, 30 to 50%", "<!-- ea -->", "<!-- cb -->"))
-
-    page.set_viewport_size({"width": 1200, "height": 800})
-    game = page.locator("#games img").first
-    first = game.screenshot()
-    for _ in range(20):
-        page.wait_for_timeout(200)
-        if moved := game.screenshot() != first:
-            break
-    assert moved

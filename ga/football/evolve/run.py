@@ -24,6 +24,7 @@ from evoleven.ga.football.evolve.members import Member
 from evoleven.ga.football.evolve.scorer import Scorer
 from evoleven.ga.football.evolve.settings import KIND, EvolveSettings
 from evoleven.ga.football.evolve.tuning import TacticsGenome, Tuning
+from evoleven.ga.football.evolve.yardsticks import start_measuring
 from evoleven.ga.journals import csv_text
 from evoleven.ga.loop import run_generations
 from evoleven.ga.progress import Update
@@ -95,16 +96,22 @@ def evolve_in(
 
 
 def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, evaluator: Evaluator) -> None:
-    """The report, and meanwhile on a worker a replay against the last opponent to join."""
-    champion = load_team(path, inputs.extension.modules)
-    game = champion, inputs.pool[-1], rules_of(settings), settings.seed
+    """The report, and a replay against the last opponent to join. Workers play their games."""
+    run, champion = load_run(path), load_team(path, inputs.extension.modules)
+    assert run.result
+    opponent = inputs.pool[-1]
+    if isinstance(opponent, Team):
+        opponent = replace(opponent, name=run.result["records"][-1]["opponent"])
+    save_yardsticks = start_measuring(run, champion, evaluator)
+    game = champion, opponent, rules_of(settings), settings.seed
     replay = evaluator.workers.submit(_replay_page, *game)
-    from evoleven.ga.football.evolve.report import football_sections
+    from evoleven.ga.football.report.sections import football_sections
     from evoleven.ga.report import write_report
 
+    save_yardsticks()
     page = path / "report.html"
     sections = partial(football_sections, page=page, replay_follows=True)
-    write_report([load_run(path)], page, sections, path / "figures")
+    write_report([run], page, sections, path / "figures")
     write_generated(path / "replay.html", replay.result())
 
 

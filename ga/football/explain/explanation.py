@@ -1,6 +1,5 @@
 """What a team's table does, which of its cells matter, and how it differs from another's."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 
@@ -9,11 +8,10 @@ from numpy.typing import NDArray
 
 from evoleven.agent.extend.extension import load_extension
 from evoleven.agent.mind.table import DUTY, FEATURES, situations
-from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.team import Team
 from evoleven.base.errors import EvolevenError
 from evoleven.ga.football.explain.games import Bench, Estimate, Scores, Trial
-from evoleven.ga.football.explain.rules import KICKABLE, Rule, cover
+from evoleven.ga.football.explain.rules import KICKABLE, Rule, role_of, table_rules
 from evoleven.ga.progress import Update
 
 BASELINE_FACTOR = 3  # every change is compared with the same baseline, so it gets more games
@@ -83,7 +81,7 @@ def explain_team(
     words = situations(team.features)
     effects = [
         CellEffect(
-            _role(team, table),
+            role_of(table, len(team.tables)),
             cell,
             words[cell],
             team.actions[team.tables[table][cell]],
@@ -107,26 +105,8 @@ def explain_team(
 
 def rules_of(team: Team, visits: NDArray[np.int64], other: Team | None = None) -> list[Rule]:
     """The team's rules or, given another team of the same shape, the rules for their difference."""
-    return sorted(_rules(team, visits, other), key=lambda rule: -rule.share)
-
-
-def _rules(team: Team, visits: NDArray[np.int64], other: Team | None) -> Iterator[Rule]:
-    for table, (ours, counts) in enumerate(zip(np.array(team.tables), visits, strict=True)):
-        theirs = np.array((other or team).tables[table])
-        wanted = (ours != theirs) | (other is None)
-        for when, cells in cover(team.features, ours * len(team.actions) + theirs, counts, wanted):
-            yield Rule(
-                _role(team, table),
-                when,
-                team.actions[ours[cells[0]]],
-                team.actions[theirs[cells[0]]] if other else None,
-                float(100 * counts[cells].sum() / visits.sum()),
-                tuple(cells.tolist()),
-            )
-
-
-def _role(team: Team, table: int) -> str | None:
-    return ROLES[table] if len(team.tables) > 1 else None
+    theirs = np.array(other.tables) if other else None
+    return table_rules(team.features, team.actions, np.array(team.tables), visits, theirs)
 
 
 def _by_table(team: Team, visits: NDArray[np.int64]) -> NDArray[np.int64]:

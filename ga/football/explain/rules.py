@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoleven.agent.mind.table import Feature
+from evoleven.agent.rules.pitch import ROLES
 
 Box = list[NDArray[np.bool_]]  # for each feature, which of its values are allowed
 Conditions = dict[str, tuple[str, ...]]
@@ -31,6 +32,36 @@ class Rule:
     @property
     def with_ball(self) -> bool:
         return self.when["kickable"] == ("yes",)
+
+
+def role_of(table: int, tables: int) -> str | None:
+    return ROLES[table] if tables > 1 else None
+
+
+def table_rules(
+    features: Sequence[Feature],
+    actions: Sequence[str],
+    tables: NDArray[np.int64],
+    visits: NDArray[np.int64],
+    others: NDArray[np.int64] | None = None,
+) -> list[Rule]:
+    """The most used first. Given another team's tables too, the rules for where they differ."""
+    rules = []
+    for table, (ours, counts) in enumerate(zip(tables, visits, strict=True)):
+        theirs = ours if others is None else others[table]
+        wanted = (ours != theirs) | (others is None)
+        rules += [
+            Rule(
+                role_of(table, len(tables)),
+                when,
+                actions[ours[cells[0]]],
+                None if others is None else actions[theirs[cells[0]]],
+                float(100 * counts[cells].sum() / visits.sum()),
+                tuple(cells.tolist()),
+            )
+            for when, cells in cover(features, ours * len(actions) + theirs, counts, wanted)
+        ]
+    return sorted(rules, key=lambda rule: -rule.share)
 
 
 def cover(

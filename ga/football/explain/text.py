@@ -43,7 +43,7 @@ def _comparison(it: Explanation, other: Comparison, most_rules: int | None) -> I
         yield f"{name} is {ours} for {it.name}, and {theirs} for {other.name}."
     share = sum(rule.share for rule in other.rules)
     yield (
-        f"The tables disagree on {_percent(share)} of decisions, "
+        f"The tables disagree on {percent_text(share)} of decisions, "
         f"and in {other.unused_differences} cells that neither team reached."
     )
     if other.rules:
@@ -58,14 +58,14 @@ def _rules(rules: list[Rule], most: int | None) -> Iterator[str]:
             continue
         total, shown = sum(rule.share for rule in group), group[:most]
         yield ""
-        yield f"{title} ({_percent(total)} of decisions)"
+        yield f"{title} ({percent_text(total)} of decisions)"
         actions = [" / ".join(filter(None, (rule.action, rule.other_action))) for rule in shown]
         width = max(map(len, actions))
         for rule, action in zip(shown, actions, strict=True):
-            share = _percent(100 * rule.share / total)
+            share = percent_text(100 * rule.share / total)
             yield f"{share:>8}  {action:<{width}}  {conditions_in_words(rule)}"
         if rest := group[len(shown) :]:
-            share = _percent(100 * sum(rule.share for rule in rest) / total)
+            share = percent_text(100 * sum(rule.share for rule in rest) / total)
             yield f"{share:>8}  {len(rest)} more, which --all shows"
 
 
@@ -95,5 +95,5 @@ def _score(estimate: Estimate) -> str:
     return f"goal difference {_interval(estimate)} over {estimate.games} games"
 
 
-def _percent(share: float) -> str:
+def percent_text(share: float) -> str:
     return "<0.1%" if 0 < share < 0.05 else f"{share:.1f}%"

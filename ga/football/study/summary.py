@@ -10,11 +10,11 @@ from matplotlib.figure import Figure
 from evoleven.base.files import write_atomically
 from evoleven.base.intervals import mean_band
 from evoleven.base.outputs import table_as_text
-from evoleven.ga.football.evolve.report import football_sections
+from evoleven.ga.football.report.sections import football_sections
 from evoleven.ga.football.study.grid import StudySettings, Trial
 from evoleven.ga.journals import csv_text
 from evoleven.ga.report.factors import main_effects
-from evoleven.ga.report.figures import COLOURS, literal, new_figure
+from evoleven.ga.report.figures import COLOURS, label_text, new_figure
 from evoleven.ga.report.groups import Group, describe_value, group_runs
 from evoleven.ga.report.page import Section, write_page
 from evoleven.ga.report.sections import interval_text, p_text, settings_section
@@ -185,7 +185,7 @@ def _effects_figure(effects: Sequence[Summary]) -> Figure:
         means = [level["mean"] for level in levels]
         margins = [it["interval"][1] - it["mean"] if it["interval"] else 0 for it in levels]
         plot.errorbar(range(len(levels)), means, margins, fmt="o", color=COLOURS[0], capsize=3)
-        labels = [literal(describe_value(level["value"])) for level in levels]
+        labels = [label_text(describe_value(level["value"]), 14) for level in levels]
         plot.set_xticks(range(len(levels)), labels, fontsize=8)
         plot.set(xlabel=effect["setting"], xlim=(-0.5, len(levels) - 0.5))
         if plot is not axes[0]:

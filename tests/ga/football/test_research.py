@@ -96,27 +96,6 @@ def test_a_tournament_ranks_the_stronger_team_first(cli):
     assert {other["team"] for other in others} == {"random #1", "random #3"}
 
 
-def test_a_report_groups_runs_and_shows_names_as_text(evolve, browser, tmp_path):
-    rival = tmp_path / "<b>$a^$.json"
-    evoleven.save_team(evoleven.load_team("swarm"), rival)
-    for seed in 1, 2:
-        evolve(f"runs/a{seed}", seed=seed)
-        evolve(f"runs/b{seed}", seed=seed, opponents=[rival])
-    unfinished = evolve("runs/c", seed=3, generations=2).path
-    (unfinished / "result.json").unlink()
-    page = evoleven.report(tmp_path / "runs", tmp_path / "all.html", figures=tmp_path / "figures")
-    drawn = {file.stem for file in (tmp_path / "figures").glob("*.svg")}
-    assert drawn >= {"fitness", "components", "diversity", "cells", "luck", "groups"}
-    tab = browser.new_page()
-    requests = []
-    tab.on("request", lambda request: requests.append(request.url))
-    tab.goto(page.as_uri())
-    assert tab.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
-    assert rival.name in tab.inner_text("#groups") and not tab.query_selector("b")
-    assert "1 of 5" in tab.inner_text("#settings")
-    assert [url for url in requests if not url.startswith("data:")] == [page.as_uri()]
-
-
 def test_a_report_replaces_no_other_file(evolve, tmp_path):
     (tmp_path / "notes.html").write_text("mine")
     with pytest.raises(EvolevenError, match="exists"):
