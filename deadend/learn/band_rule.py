@@ -12,12 +12,14 @@ from evoleven.deadend.game.dogs import Dogs, dogs_from
 from evoleven.deadend.game.simulator import ChaseSimulator
 from evoleven.deadend.learn.breeding import dog_learner, dogs_of, field, result_of
 from evoleven.deadend.learn.genomes import Learning
-from evoleven.ga.opponents.dial import Genes
+from evoleven.ga.opponents.dial import GeneArray
 from evoleven.ga.opponents.learner import OpponentLearner
 from evoleven.ga.opponents.request import WinBand
 
 # Small steps, since games are many and the dogs are to be frozen at the end.
 AGILITY = 0.001
+# The grid is so crowded that even slow dogs are run into, so the nets have to hold the band too.
+GRID_STRICTNESS = 4
 
 
 class BandSettings(Learning):
@@ -51,9 +53,11 @@ class BandRule:
         return self._games - before
 
     def _new_learner(self, dogs: Dogs) -> OpponentLearner:
-        return dog_learner(dogs, self.settings, self.settings.band, self._play, agility=AGILITY)
+        options = {} if self.settings.stage.any_direction else {"strictness": GRID_STRICTNESS}
+        band = self.settings.band
+        return dog_learner(dogs, self.settings, band, self._play, agility=AGILITY, **options)
 
-    def _play(self, genes: Genes, seed: int) -> tuple[bool, float]:
+    def _play(self, genes: GeneArray, seed: int) -> tuple[bool, float]:
         field(self.simulator, genes)
         self.simulator.restart(seed)
         [ending], played = self.simulator.play(games=1)

@@ -19,7 +19,7 @@ from evoleven.deadend.game.state import (
     OUTPUTS,
 )
 from evoleven.deadend.learn.genomes import Learning, instinct
-from evoleven.ga.opponents.dial import Genes
+from evoleven.ga.opponents.dial import GeneArray
 from evoleven.ga.opponents.learner import OpponentLearner
 from evoleven.ga.toolbox import seeded
 
@@ -37,7 +37,7 @@ def dog_learner(
     dogs: Dogs,
     settings: Learning,
     band: tuple[float, float],
-    play: Callable[[Genes, int], Any],
+    play: Callable[[GeneArray, int], Any],
     **options: Any,
 ) -> OpponentLearner:
     stage, weights = settings.stage, dogs.nets(settings.stage).ravel()
@@ -65,11 +65,11 @@ def novice_dogs(settings: Learning) -> Dogs:
     return dogs_from(np.array(nets), stage, NOVICE_EFFORT)
 
 
-def dogs_of(genes: Genes, stage: Stage) -> Dogs:
+def dogs_of(genes: GeneArray, stage: Stage) -> Dogs:
     return dogs_from(genes[:-1].reshape(stage.dog_count, -1), stage, genes[-1])
 
 
-def field(simulator: ChaseSimulator, genes: Genes) -> None:
+def field(simulator: ChaseSimulator, genes: GeneArray) -> None:
     simulator.set_dogs(genes[:-1].reshape(simulator.stage.dog_count, -1), genes[-1])
 
 
@@ -96,7 +96,7 @@ def _mutate(genes: list[float], stage: Stage, limit: float) -> tuple[list[float]
     return (genes,)
 
 
-def _swerve(nets: Genes, dogs: list[int], stage: Stage) -> None:
+def _swerve(nets: GeneArray, dogs: list[int], stage: Stage) -> None:
     """Turns the way in which dogs sense the player, those on the left opposite to the others."""
     angle, starts = random.gauss(0, SWERVE), stage.starts
     for dog in dogs:

@@ -15,7 +15,7 @@ from evoleven.deadend.game.state import Trail
 from evoleven.deadend.game.stepping import Game
 from evoleven.deadend.learn.band_rule import BandSettings
 from evoleven.deadend.learn.breeding import dog_learner, dogs_of, field, result_of
-from evoleven.ga.opponents.dial import Genes
+from evoleven.ga.opponents.dial import GeneArray
 from evoleven.ga.settings import load_settings
 
 EVEN_BAND = (40, 60)
@@ -77,18 +77,18 @@ class Learner:
             self._steps_left -= STEPS_OF_OVERHEAD
         return more
 
-    def _rehearse(self, genes: Genes, seed: int) -> Generator[None, None, tuple[bool, float]]:
+    def _rehearse(self, genes: GeneArray, seed: int) -> Generator[None, None, tuple[bool, float]]:
         if self._check:
             check, self._check = self._check, None
             yield from check
         return (yield from self._play(genes, seed))
 
-    def _tune_caution(self, genes: Genes, killed: bool) -> Generator[None, None, None]:
+    def _tune_caution(self, genes: GeneArray, killed: bool) -> Generator[None, None, None]:
         caught, _ = yield from self._play(genes, self._observed)
         self._caution = min(max(self._caution + CAUTION_STEP * (caught - killed), 0), MAX_CAUTION)
         yield
 
-    def _play(self, genes: Genes, seed: int) -> Generator[None, None, tuple[bool, float]]:
+    def _play(self, genes: GeneArray, seed: int) -> Generator[None, None, tuple[bool, float]]:
         simulator, caution = self._simulator, self._caution * self._game.stage.repulsion
         simulator.stand_in(self._routes[seed % len(self._routes)], caution)
         field(simulator, genes)

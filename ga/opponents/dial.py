@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-Genes = NDArray[np.float64]
+GeneArray = NDArray[np.float64]
 
 # The nth step is at least this over n, since at first nothing is known of the player.
 FIRST_STEP = 0.5
@@ -28,7 +28,7 @@ class Dial:
 
     aim: float
     agility: float
-    shift: Genes
+    shift: GeneArray
     rounds: int = 0
     # The aim, less the share of recent rounds that the opponents won.
     lean: float = 0.0
@@ -39,7 +39,7 @@ class Dial:
         by_chance = math.sqrt(self.aim * (1 - self.aim) * RECENCY / (2 - RECENCY))
         return max(abs(self.lean) - SURPRISE * by_chance, 0.0)
 
-    def turn(self, won: float, harder: Genes, genes: Genes) -> None:
+    def turn(self, won: float, harder: GeneArray, genes: GeneArray) -> None:
         """`genes` are those being shifted, from 0 to 1. The shift never takes them past an end."""
         error = self.aim - won
         self.rounds += 1

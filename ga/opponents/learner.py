@@ -26,7 +26,7 @@ from numpy.typing import ArrayLike
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.seeds import derive_seed
-from evoleven.ga.opponents.dial import Dial, Genes
+from evoleven.ga.opponents.dial import Dial, GeneArray
 from evoleven.ga.opponents.race import CHILDREN, HEATS, TELLING_ROUNDS, Entrant, run_race
 from evoleven.ga.opponents.request import RoundResult, checked_request, read_result
 from evoleven.ga.toolbox import Individual, seeded
@@ -35,8 +35,6 @@ PARENTS = 4
 # A result is worth one race, and under strain up to this many more, until a child takes over.
 EXTRA_RACES = 3
 CROSSOVER_CHANCE = 0.2
-# Quality given up for missing the wanted share of wins altogether. Strain adds up to 1.
-MISS_PENALTY = 0.3
 # The dial has room to turn within this part of its range.
 ROOM = (0.2, 0.8)
 # Mutation's deviation as a share of a gene's range, and how it grows while results stay wrong.
@@ -58,7 +56,8 @@ class OpponentLearner:
     `genes` are numbers, in a list or an array of any shape, each between its `low` and `high`.
     `harder` says, if you know, which way each gene makes the game harder: 1, -1 or 0. `play(genes,
     seed)` plays a round against a bot, and returns what `tell` takes. `agility` is the usual step
-    after a round, as a share of the genes' range.
+    after a round, as a share of the genes' range. `strictness` is the quality that a child must
+    gain for each unit by which it changes the share of wins.
     """
 
     def __init__(
@@ -69,12 +68,14 @@ class OpponentLearner:
         *,
         band: tuple[float, float] = (40, 60),
         harder: ArrayLike | None = None,
-        play: Callable[[Genes, int], Any] | None = None,
+        play: Callable[[GeneArray, int], Any] | None = None,
         agility: float = 0.1,
+        strictness: float = 0.3,
         seed: int = 1,
     ) -> None:
-        self._asked = asked = checked_request(genes, low, high, harder, band, play, agility, seed)
-        self._play, self._agility = play, agility
+        options = {"band": band, "agility": agility, "strictness": strictness, "seed": seed}
+        self._asked = asked = checked_request(genes, low, high, harder, play, options)
+        self._play = play
         # The champion comes first.
         self._parents = [Individual(asked.genes.tolist())]
         self._rehearsal_dial = Dial(asked.aim, REHEARSAL_AGILITY, np.zeros_like(asked.genes))
@@ -94,7 +95,7 @@ class OpponentLearner:
         self._crown(self._parents)
 
     @property
-    def opponents(self) -> Genes:
+    def opponents(self) -> GeneArray:
         """The genes for the next round, in the shape in which they were given."""
         return self._shifted(self._next, self._dial)
 
@@ -102,7 +103,9 @@ class OpponentLearner:
         """Report a round. A draw is 0.5. `quality` is how good the round was, from 0 to 1."""
         result = read_result((opponents_won, quality))
         if self._real_dial is None:
-            self._real_dial = replace(self._rehearsal_dial, agility=self._agility, rounds=0, lean=0)
+            self._real_dial = replace(
+                self._rehearsal_dial, agility=self._asked.options.agility, rounds=0, lean=0
+            )
         if self._play is None:
             self._learn_from_mutant(result)
         self._real_dial.turn(result.won, self._harder, self._champion)
@@ -151,7 +154,7 @@ class OpponentLearner:
         return self._real_dial or self._rehearsal_dial
 
     @property
-    def _harder(self) -> Genes:
+    def _harder(self) -> GeneArray:
         slope = self._slope if self._asked.harder is None else self._asked.harder
         return slope / (np.abs(slope).max() or 1)
 
@@ -172,14 +175,14 @@ class OpponentLearner:
         self._parents = parents
         self._champion = self._next = self._asked.to_shares(parents[0])
 
-    def _shifted(self, shares: Genes, dial: Dial) -> Genes:
+    def _shifted(self, shares: GeneArray, dial: Dial) -> GeneArray:
         return self._asked.from_shares(shares + dial.shift)
 
     def _mutate(self, genes: Individual) -> tuple[Individual]:
         spread = SPREAD + SPREAD_WHEN_STUCK * self._dial.surprise
         return tools.mutGaussian(genes, 0, (spread * self._asked.spans).tolist(), indpb=1)
 
-    def _note(self, shares: Genes, wins_above_usual: float) -> None:
+    def _note(self, shares: GeneArray, wins_above_usual: float) -> None:
         """Evidence on the harder direction, from how a mutant fared."""
         self._slope = (1 - FADING) * self._slope + wins_above_usual * (shares - self._champion)
 
@@ -198,13 +201,13 @@ class OpponentLearner:
                 self._crown([Individual(self._asked.from_shares(self._champion + move).flat)])
             self._mutants = []
             self._generations += 1
-        with seeded(self._asked.seed, "mutant", self._generations, len(self._mutants)):
+        with seeded(self._asked.options.seed, "mutant", self._generations, len(self._mutants)):
             [mutant] = self.toolbox.mutate(self.toolbox.clone(self._parents[0]))
         self._next = self._asked.to_shares(mutant)
 
     def _bred(self, number: int) -> Individual:
         toolbox = self.toolbox
-        with seeded(self._asked.seed, "breed", self._generations, number):
+        with seeded(self._asked.options.seed, "breed", self._generations, number):
             pair = [self._parents[0], *toolbox.select(self._parents, 1)]
             # Only the first is needed, so the champion and its mate take turns to lead.
             first, second = map(toolbox.clone, pair if number % 2 else pair[::-1])
@@ -220,7 +223,7 @@ class OpponentLearner:
             genes = self._bred(number)
             children.append(Entrant(genes, self._asked.to_shares(genes)))
             yield
-        penalty = MISS_PENALTY + abs(self._strain)
+        penalty = self._asked.options.strictness + abs(self._strain)
         leaders = yield from run_race(champion, children, self._round, self._pressure, penalty)
         self._generations += 1
         wins = [child.wins(HEATS[0][1]) for child in children]
@@ -238,7 +241,9 @@ class OpponentLearner:
 
     def _round(self, entrant: Entrant) -> Generator[None, None, RoundResult]:
         assert self._play is not None
-        seed = derive_seed(self._asked.seed, self._generations, len(entrant.results)) % 2**32
+        seed = (
+            derive_seed(self._asked.options.seed, self._generations, len(entrant.results)) % 2**32
+        )
         result = self._play(self._shifted(entrant.shares, self._rehearsal_dial), seed)
         if isgenerator(result):
             result = yield from result

@@ -8,7 +8,7 @@ import math
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import dataclass, field
 
-from evoleven.ga.opponents.dial import Genes
+from evoleven.ga.opponents.dial import GeneArray
 from evoleven.ga.opponents.request import RoundResult
 from evoleven.ga.toolbox import Individual
 
@@ -26,7 +26,7 @@ MARGIN = 0.02
 @dataclass
 class Entrant:
     genes: Individual
-    shares: Genes  # the same, as shares of each gene's range
+    shares: GeneArray  # the same, as shares of each gene's range
     results: list[RoundResult] = field(default_factory=list)
 
     def wins(self, rounds: int | None = None) -> float:

@@ -10,7 +10,7 @@ from pydantic import AfterValidator, Field
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import validated
-from evoleven.ga.opponents.dial import Genes
+from evoleven.ga.opponents.dial import GeneArray
 from evoleven.ga.settings import RunSettings
 
 MAX_GENES = 100_000
@@ -27,9 +27,10 @@ def _check_band(band: tuple[float, float]) -> tuple[float, float]:
 WinBand = Annotated[tuple[float, float], AfterValidator(_check_band)]
 
 
-class _LearnerOptions(RunSettings):
+class LearnerOptions(RunSettings):
     band: WinBand
     agility: float = Field(gt=0, le=0.4)
+    strictness: float = Field(ge=0)
     seed: int
 
 
@@ -42,18 +43,21 @@ class RoundResult(NamedTuple):
 class LearnerRequest:
     """Arrays are flat. The learner works in shares of each gene's range."""
 
-    genes: Genes
-    low: Genes
-    spans: Genes
-    harder: Genes | None
+    genes: GeneArray
+    low: GeneArray
+    spans: GeneArray
+    harder: GeneArray | None
     shape: tuple[int, ...]
-    aim: float
-    seed: int
+    options: LearnerOptions
 
-    def to_shares(self, genes: ArrayLike) -> Genes:
+    @property
+    def aim(self) -> float:
+        return sum(self.options.band) / 200
+
+    def to_shares(self, genes: ArrayLike) -> GeneArray:
         return ((np.asarray(genes, float) - self.low) / self.spans).clip(0, 1)
 
-    def from_shares(self, shares: Genes) -> Genes:
+    def from_shares(self, shares: GeneArray) -> GeneArray:
         return (self.low + shares.clip(0, 1) * self.spans).reshape(self.shape)
 
 
@@ -62,14 +66,10 @@ def checked_request(
     low: ArrayLike,
     high: ArrayLike,
     harder: ArrayLike | None,
-    band: tuple[float, float],
     play: Any,
-    agility: float,
-    seed: int,
+    options: dict[str, Any],
 ) -> LearnerRequest:
-    options = validated(
-        _LearnerOptions, {"band": band, "agility": agility, "seed": seed}, "learner"
-    )
+    checked = validated(LearnerOptions, options, "learner")
     if play is not None and not callable(play):
         raise EvolevenError(f"play must be a function play(genes, seed), not {reprlib.repr(play)}")
     start = _numbers("genes", genes)
@@ -86,11 +86,10 @@ def checked_request(
         raise EvolevenError(
             "harder is all zero; leave it out, and the learner finds the way itself"
         )
-    aim = sum(options.band) / 200
-    return LearnerRequest(flat, lowest, highest - lowest, direction, start.shape, aim, options.seed)
+    return LearnerRequest(flat, lowest, highest - lowest, direction, start.shape, checked)
 
 
-def _numbers(name: str, given: ArrayLike) -> Genes:
+def _numbers(name: str, given: ArrayLike) -> GeneArray:
     try:
         numbers = np.array(given, float)
     except (TypeError, ValueError, OverflowError):
@@ -100,7 +99,7 @@ def _numbers(name: str, given: ArrayLike) -> Genes:
     return numbers
 
 
-def _each(name: str, given: ArrayLike, genes: Genes) -> Genes:
+def _each(name: str, given: ArrayLike, genes: GeneArray) -> GeneArray:
     try:
         return np.broadcast_to(_numbers(name, given), genes.shape).ravel()
     except ValueError:

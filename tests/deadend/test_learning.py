@@ -95,6 +95,11 @@ def test_adapted_dogs_give_a_real_chase_within_the_band(trained, player, band):
     assert score.instant_games <= 0.02 * score.games and score.time_ups <= 0.05 * score.games
 
 
+def test_on_the_papers_stage_the_band_comes_before_the_chase():
+    hunters = deadend.train(player="rm", stage="paper", generations=20).dogs
+    assert 35 <= deadend.adapt(hunters, players="rm", band=(40, 60)).score.performance <= 65
+
+
 @pytest.mark.parametrize("stage", ["paper", "rooms"])
 @pytest.mark.parametrize("rule", ["band", "paper"])
 def test_adaptation_resumes_exactly_from_the_middle_of_a_game(rule, stage):
