@@ -47,3 +47,5 @@ from .api.serving import serve as serve
 from .api.teams import Team as Team
 from .api.teams import load_team as load_team
 from .api.teams import save_team as save_team
+
+__version__: str

@@ -78,6 +78,9 @@ class Run:
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r}, {len(self.logbook)} logbook rows)"
 
+    def __fspath__(self) -> str:
+        return str(self.path)
+
     def journal(self, name: str) -> list[dict[str, str]]:
         """The checkpointed rows of the journal `name`.csv."""
         mark = self.checkpoint.journals.get(name)

@@ -1,16 +1,19 @@
 """Evolving a team."""
 
+import sys
 from pathlib import Path
 from typing import Any
 
+from evoleven.agent.extend.extension import Extension, addition_of
 from evoleven.base.paths import optional_path, user_path
 from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.request import evolve_settings
 from evoleven.ga.football.evolve.run import compile_for, evolve_in, stored_inputs, write_pages
 from evoleven.ga.football.evolve.settings import KIND
+from evoleven.ga.football.evolve.stored import FootballRun
 from evoleven.ga.progress import show_progress
-from evoleven.ga.runs import Run, default_folder, load_run, open_run, recorded_settings
+from evoleven.ga.runs import default_folder, load_run, open_run, recorded_settings
 
 __all__ = ["evolve"]
 
@@ -25,16 +28,19 @@ def evolve(
     report: bool = True,
     progress: bool = False,
     **settings: Any,
-) -> Run:
+) -> FootballRun:
     """Evolve a team in the folder `out`, and return the finished run.
 
     `settings` are those of docs/evolution.md, such as `opponents`, `seed` and `generations`, and
-    override the TOML file `config`. The champion is `load_team(run.path)`.
+    override the TOML file `config`. Teams, formations, runs and functions may be objects.
     """
     path = user_path(out) if out else default_folder(KIND, resume)
     recorded = recorded_settings(path, KIND) if resume else {}
-    chosen, teams = evolve_settings(settings, optional_path(config), recorded)
-    inputs = (stored_inputs(path, chosen) if resume else None) or Inputs.load(chosen, teams)
+    chosen, objects = evolve_settings(settings, optional_path(config), recorded)
+    inputs = (stored_inputs(path, chosen, objects) if resume else None) or Inputs.load(
+        chosen, objects
+    )
+    _mention_unused_functions(inputs)
     compile_for(inputs, chosen)
     # Workers start first: those that fork must not inherit the folder's lock.
     with (
@@ -46,4 +52,12 @@ def evolve(
         if report:
             update(1, "writing the report")
             write_pages(path, chosen, inputs, evaluator)
-    return load_run(path)
+    return FootballRun(**vars(load_run(path)), modules=inputs.template.modules)
+
+
+def _mention_unused_functions(inputs: Inputs) -> None:
+    """A decorator alone adds nothing, which in a notebook is easy to believe."""
+    used = Extension(tuple(inputs.code))
+    for value in list(vars(sys.modules["__main__"]).values()):
+        if (mark := addition_of(value)) and mark.name not in used.additions(mark.kind):
+            print(f"This run does not use {mark.name}; add it to modules=[...].", file=sys.stderr)

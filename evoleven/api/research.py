@@ -1,11 +1,12 @@
 """Studies of many runs, and tournaments of many teams."""
 
 from collections.abc import Iterable
+from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from evoleven.agent.extend.extension import load_extension
-from evoleven.agent.team.team import Team
+from evoleven.agent.extend.extension import ModuleSpec, load_extension
+from evoleven.agent.team.team_file import TeamSpec, load_team
 from evoleven.arena.contestants import find_contestant
 from evoleven.arena.job import Rules, ServerName
 from evoleven.arena.play import prepare
@@ -38,9 +39,9 @@ def study(
 
     path = user_path(out) if out else default_folder(STUDY, resume)
     recorded = recorded_settings(path, STUDY) if resume else {}
-    chosen = study_settings(settings, optional_path(config), recorded)
+    chosen, objects = study_settings(settings, optional_path(config), recorded)
     chains = plan(chosen, str(config or "settings"))
-    inputs = study_inputs(path, chains, resume)
+    inputs = study_inputs(path, chains, resume, objects)
     with (
         Evaluator(workers, scheduler).started() as evaluator,
         open_run(path, STUDY, chosen, resume, may_change=["runs"]) as folder,
@@ -54,20 +55,20 @@ def study(
 
 
 def tournament(
-    teams: Iterable[str | Path | Team],
+    teams: Iterable[TeamSpec],
     *,
     games: int = 100,
     seed: int = 1,
     server: ServerName = "embedded",
     half_time: int = 300,
-    modules: Iterable[str | Path] = (),
+    modules: Iterable[ModuleSpec] = (),
     workers: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
 ) -> Tournament:
     """Every pair of teams plays `games` games on alternating sides, and all are rated."""
     specs = [teams] if isinstance(teams, str) else list(teams)
-    names = [spec.name if isinstance(spec, Team) else str(spec) for spec in specs]
+    names = [fspath(it) if isinstance(it, str | PathLike) else load_team(it).name for it in specs]
     names = [
         f"{name} #{at + 1}" if names.count(name) > 1 else name for at, name in enumerate(names)
     ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import optional_path, user_path
@@ -14,9 +15,18 @@ __all__ = ["Run", "load_run", "report"]
 RunSpec = str | Path | Run
 
 
-def load_run(folder: str | Path) -> Run:
-    """A run's settings, DEAP logbook and result, as far as they have been saved."""
-    return runs.load_run(user_path(folder))
+def load_run(folder: RunSpec, modules: Iterable[Any] = ()) -> Run:
+    """A run's settings, DEAP logbook and result, as far as they have been saved.
+
+    A run of football also has its `champion` and `population`, which may need `modules`.
+    """
+    run = runs.load_run(user_path(folder))
+    if run.kind != "football":
+        return run
+    from evoleven.agent.extend.extension import load_extension
+    from evoleven.ga.football.evolve.stored import FootballRun
+
+    return FootballRun(**vars(run), modules=load_extension(modules).modules)
 
 
 def report(

@@ -53,7 +53,8 @@ def evolve(
         str | None, Option(metavar="PERCENT", help="Aim to win this share of games, not all.")
     ] = None,
     genes: Annotated[
-        str | None, Option(help="`tactics` for an expert's settings.", show_default="table")
+        list[str] | None,
+        Option(help="Any of table,tactics,formation,params.", show_default="table"),
     ] = None,
     expert: Annotated[
         bool | None,

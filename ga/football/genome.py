@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Any, Literal, get_args
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -15,8 +15,6 @@ from evoleven.agent.team.team import Team, real_numbers
 from evoleven.agent.team.team_file import TeamSpec, cell_names, load_team
 from evoleven.base.errors import EvolevenError, suggestion
 
-GeneKind = Literal["table", "tactics", "formation", "params"]
-GENE_KINDS: tuple[GeneKind, ...] = get_args(GeneKind)
 PARAM_LIMIT = 4.0  # or twice the team's own value, if that is larger
 
 Vector = NDArray[np.float64]
@@ -94,7 +92,9 @@ class _Formation:
 class _Params:
     def __init__(self, team: Team) -> None:
         if not len(team.params):
-            raise EvolevenError(f"{team.name} has no params; give it some with team.replace()")
+            raise EvolevenError(
+                f"{team.name} has no params; give it some with team.replace() or in its file"
+            )
         self.high = np.maximum(PARAM_LIMIT, 2 * abs(team.params))
         self.low = -self.high
 
@@ -114,6 +114,7 @@ _PARTS: dict[str, Any] = {
     "formation": _Formation,
     "params": _Params,
 }
+GENE_KINDS = tuple(_PARTS)
 
 
 def gene_kinds(genes: str | Iterable[str]) -> list[str]:

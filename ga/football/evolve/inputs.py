@@ -1,18 +1,17 @@
 """The teams and code that a run starts from. The checkpoint keeps the teams, so that resuming
 does not depend on files that have since been moved or edited."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from hashlib import sha256
-from itertools import zip_longest
+from itertools import chain, zip_longest
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TypeGuard
 
-from evoleven.agent.extend.extension import Extension, load_extension
+from evoleven.agent.extend.extension import Extension, UserModule, load_extension
 from evoleven.agent.mind.table import FEATURES
 from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.builtin import BUILTIN_TEAMS
-from evoleven.agent.team.formation import load_formation
 from evoleven.agent.team.team import Team
 from evoleven.agent.team.team_file import load_team, team_from_json, team_to_json
 from evoleven.arena.contestants import find_contestant
@@ -25,6 +24,10 @@ from evoleven.ga.runs import Basis, Run, is_run, load_run
 
 CELLS_OF_ALL_FEATURES = 144
 
+# Teams, formations and functions that the caller has in memory, by their names in the settings
+Objects = Mapping[str, Any]
+NO_OBJECTS: Objects = {}
+
 
 @dataclass
 class Inputs:
@@ -32,53 +35,90 @@ class Inputs:
     pool: list[Contestant]  # a league adds to it
     extension: Extension
     founders: list[Team] = field(default_factory=list)
+    given: Objects = field(default_factory=dict)
 
     @classmethod
-    def load(cls, settings: EvolveSettings, given: Mapping[str, Team] = {}) -> Self:
-        """`given` holds the teams that the caller has in memory, by their names in `settings`."""
-        extension = load_extension(settings.modules)
+    def load(cls, settings: EvolveSettings, given: Objects = NO_OBJECTS) -> Self:
+        extension = extension_of(settings, given)
         modules = extension.modules
-        pool = [given.get(spec) or find_contestant(spec, modules) for spec in settings.opponents]
-        starts = _starting_teams(settings, given, extension)
+        pool = [find_contestant(given.get(spec, spec), modules) for spec in settings.opponents]
+        starts = _starting_teams(settings, given, extension) or [_blank(settings)]
+        if formation := settings.formation:
+            starts = [each.replace(formation=given.get(formation, formation)) for each in starts]
         founders = [_adapted(team, settings, extension) for team in starts]
-        template = founders[0] if founders else _adapted(_blank(settings), settings, extension)
-        return cls(template, pool, extension, founders)
+        return cls(founders[0], pool, extension, founders if settings.start else [], given)
 
     def to_plain(self) -> dict[str, Any]:
-        pool = [team_to_json(each) if isinstance(each, Team) else None for each in self.pool]
-        modules = _digests(self.extension)
-        values = [module.values for module in self.extension.modules]
+        pool = [team_to_json(it) if _has_a_file(it) else None for it in self.pool]
+        digests, values = _fingerprints(self.code)
         template = team_to_json(self.template)
-        return {"template": template, "pool": pool, "modules": modules, "values": values}
+        return {"template": template, "pool": pool, "modules": digests, "values": values}
+
+    @property
+    def code(self) -> list[UserModule]:
+        """The modules that were named, and then any that came with a team."""
+        teams = (each for each in (self.template, *self.pool) if isinstance(each, Team))
+        return list(dict.fromkeys(chain(self.extension.modules, *(it.modules for it in teams))))
 
     def with_founders(self) -> dict[str, Any]:
         """Enough to begin a run, and not only to continue one."""
         return self.to_plain() | {"founders": list(map(team_to_json, self.founders))}
 
     @classmethod
-    def from_plain(cls, plain: dict[str, Any], settings: EvolveSettings, source: Path) -> Self:
-        extension = load_extension(settings.modules)
-        values = [module.values for module in extension.modules]
-        if (_digests(extension), values) != (plain["modules"], plain.get("values", values)):
-            names = ", ".join(settings.modules)
-            raise EvolevenError(
-                f"{names}, or data loaded there, changed after {source} began; undo that, or go "
-                f"on in a new run with --start {source}"
-            )
+    def from_plain(
+        cls,
+        plain: dict[str, Any],
+        settings: EvolveSettings,
+        source: Path,
+        given: Objects = NO_OBJECTS,
+    ) -> Self:
+        extension, names = extension_of(settings, given), settings.opponents
+        _check_unchanged(extension.modules, plain, source)
+
+        def restored(team: Any, name: str | None) -> Team:
+            brought = getattr(given.get(name or ""), "modules", ())
+            return team_from_json(team, source, (*extension.modules, *brought))
+
         pool: list[Contestant] = [
-            team_from_json(team, source, extension.modules)
+            restored(team, name or settings.start)
             if team
-            else find_contestant(settings.opponents[index])
-            for index, team in enumerate(plain["pool"])
+            else find_contestant(given.get(name, name))
+            for team, name in zip_longest(plain["pool"], names[: len(plain["pool"])], fillvalue="")
         ]
-        for name, team in zip(settings.opponents, plain["pool"], strict=False):
+        for name, team in zip(names, plain["pool"], strict=False):
             if name in BUILTIN_TEAMS and (team or {}).get("name") != name:
                 raise EvolevenError(f"{source / 'run.json'} was edited: it never met {name}")
-        template, *founders = (
-            team_from_json(team, source, extension.modules)
-            for team in (plain["template"], *plain.get("founders", ()))
+        starts = plain["template"], *plain.get("founders", ())
+        template, *founders = (restored(team, settings.start) for team in starts)
+        inputs = cls(template, pool, extension, founders, given)
+        _check_unchanged(inputs.code, plain, source, whole=True)
+        return inputs
+
+
+def extension_of(settings: EvolveSettings, given: Objects) -> Extension:
+    return load_extension([given.get(name, name) for name in settings.modules])
+
+
+def _has_a_file(team: Contestant) -> TypeGuard[Team]:
+    return isinstance(team, Team) and not team.in_python
+
+
+def _fingerprints(modules: Sequence[UserModule]) -> tuple[list[str], list[str]]:
+    digests = [sha256(module.source.encode()).hexdigest() for module in modules]
+    return digests, [module.values for module in modules]
+
+
+def _check_unchanged(
+    modules: Sequence[UserModule], plain: dict[str, Any], source: Path, whole: bool = False
+) -> None:
+    """Against all the modules that the run began with if `whole`, and else the first of them."""
+    (digests, values), known = _fingerprints(modules), None if whole else len(modules)
+    if (digests, values) != (plain["modules"][:known], plain.get("values", values)[:known]):
+        names = ", ".join(module.path for module in modules) or "its list of modules"
+        raise EvolevenError(
+            f"{names}, or data loaded there, changed after {source} began; undo that, or go "
+            f"on in a new run with --start {source}"
         )
-        return cls(template, pool, extension, founders)
 
 
 def football_basis(run: Run) -> Basis:
@@ -94,10 +134,6 @@ def football_basis(run: Run) -> Basis:
     return Basis(began, [met, run.settings["server"], run.settings["half_time"]])
 
 
-def _digests(extension: Extension) -> list[str]:
-    return [sha256(module.source.encode()).hexdigest() for module in extension.modules]
-
-
 def _blank(settings: EvolveSettings) -> Team:
     cells = settings.cells or CELLS_OF_ALL_FEATURES
     features = FEATURES if cells == CELLS_OF_ALL_FEATURES else FEATURES[:-1]
@@ -105,19 +141,18 @@ def _blank(settings: EvolveSettings) -> Team:
     return replace(blank, formation=load_team("champion").formation) if settings.expert else blank
 
 
-def _starting_teams(
-    settings: EvolveSettings, given: Mapping[str, Team], extension: Extension
-) -> list[Team]:
+def _starting_teams(settings: EvolveSettings, given: Objects, extension: Extension) -> list[Team]:
     """None, one team, or a run's champion and last population."""
     if settings.start is None:
         return []
     first = given.get(settings.start) or load_team(settings.start, extension.modules)
+    team_to_json(first)  # or the first checkpoint would be too late to refuse it
     if settings.cells and (FEATURES[-1] in first.features) != (settings.cells == 144):
         raise EvolevenError(f"{settings.start} does not have the {settings.cells} cells asked for")
     path = user_path(settings.start)
     if not is_run(path) or (run := load_run(path)).kind != KIND or not run.checkpoint.state:
         return [first]
-    if "tactics" in (settings.genes, run.settings.get("genes")):
+    if {settings.genes, run.settings.get("genes", "table")} != {"table"}:
         return [first]
     state = run.checkpoint.state
     genome = TableGenome(team_from_json(state["inputs"]["template"], path, extension.modules))
@@ -129,12 +164,11 @@ def _starting_teams(
 def _adapted(team: Team, settings: EvolveSettings, extension: Extension) -> Team:
     shared = settings.role_tables and len(team.tables) == 1
     is_expert = bool(team.tactics) if settings.expert is None else settings.expert
-    is_expert |= settings.genes == "tactics"
+    is_expert |= "tactics" in settings.genes
     adapted = replace(
         team,
         name="evolved",
         tables=team.tables * len(ROLES) if shared else team.tables,
-        formation=load_formation(settings.formation) if settings.formation else team.formation,
         settings=type(team.settings)(**team.settings.model_dump() | settings.team),
         tactics=(team.tactics or load_team("champion").tactics) if is_expert else None,
     )

@@ -1,44 +1,63 @@
 """What a user asks for, in a file, in flags and in a resumed run, as one set of settings."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from evoleven.agent.extend.extension import fitness, read_module
 from evoleven.agent.team.builtin import BUILTIN_TEAMS
-from evoleven.agent.team.team import Team
+from evoleven.agent.team.formation import Formation
+from evoleven.agent.team.team import PlainTeam, Team
 from evoleven.agent.team.team_file import load_team
 from evoleven.arena.contestants import OUTSIDE_PREFIX
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import validated
 from evoleven.base.paths import user_path
+from evoleven.ga.football.evolve.inputs import Objects, extension_of
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.settings import merged, read_toml, source_of
 
 _PATH_SETTINGS = ("opponents", "start", "formation", "modules")
 
 
-def requested(
-    flags: Mapping[str, Any], file: Path | None
-) -> tuple[dict[str, Any], dict[str, Team]]:
-    """The file's settings under the flags as plain data, and any teams given as objects."""
-    teams: dict[str, Team] = {}
+def requested(flags: Mapping[str, Any], file: Path | None) -> tuple[dict[str, Any], Objects]:
+    """The file's settings under the flags as plain data, and whatever was given as an object."""
+    objects: dict[str, Any] = {}
 
-    def plain(value: Any) -> Any:
-        if isinstance(value, Team):
-            name = f"<{value.name}>"
-            while teams.setdefault(name, value) != value:
-                name += "'"
-            return name
+    def named(value: Any, name: str) -> str:
+        while objects.setdefault(name, value) != value:
+            name += "'"
+        return name
+
+    def plain(value: Any, setting: str) -> Any:
         if isinstance(value, list | tuple):
-            return [plain(each) for each in value]
-        return str(value) if isinstance(value, Path) else value
+            return [plain(each, setting) for each in value]
+        if setting == "grid" and isinstance(value, Mapping):
+            return {name: plain(levels, name) for name, levels in value.items()}
+        if setting == "modules" and callable(value):
+            return named(module := read_module(value), module.path)
+        is_team = callable(value) or isinstance(value, PlainTeam) or getattr(value, "modules", ())
+        if is_team and setting in ("opponents", "start"):
+            value = load_team(value)
+        if isinstance(value, Team | Formation):
+            return named(value, f"<{value.name}>")
+        return os.fspath(value) if isinstance(value, os.PathLike) else value
 
+    flags = {name: it for name, it in flags.items() if it is not None}
+    if callable(score := flags.get("fitness")):
+        flags["modules"] = [*_listed(flags.get("modules", [])), fitness(score)]
+        del flags["fitness"]
     in_file = _beside(read_toml(file), file.parent) if file else {}
-    given = merged(in_file, {name: plain(it) for name, it in flags.items() if it is not None})
+    given = merged(in_file, {name: plain(it, name) for name, it in flags.items()})
     if isinstance(modules := given.get("modules"), str | list):
-        listed = [modules] if isinstance(modules, str) else modules
-        given["modules"] = [str(user_path(str(each)).resolve()) for each in listed]
-    return given, teams
+        paths = map(str, _listed(modules))
+        given["modules"] = [it if it in objects else str(user_path(it).resolve()) for it in paths]
+    return given, objects
+
+
+def _listed(value: Any) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def _beside(settings: dict[str, Any], folder: Path) -> dict[str, Any]:
@@ -61,7 +80,9 @@ def check_code_is_named(recorded: Mapping[str, Any], given: Mapping[str, Any]) -
     """A run folder may come from anyone, so resuming runs only code that the user names again."""
     if recorded.get("modules") and "modules" not in given:
         names = ", ".join(recorded["modules"])
-        raise EvolevenError(f"this run uses {names}; to resume, name it again with --module")
+        raise EvolevenError(
+            f"this run uses {names}; to resume, name it again with --module or modules="
+        )
     outside = OUTSIDE_PREFIX in str([recorded.get("opponents"), recorded.get("grid")])
     if outside and "opponents" not in given and "grid" not in given:
         raise EvolevenError("this run starts an outside team; to resume, name its opponents again")
@@ -69,17 +90,19 @@ def check_code_is_named(recorded: Mapping[str, Any], given: Mapping[str, Any]) -
 
 def evolve_settings(
     flags: Mapping[str, Any], file: Path | None, recorded: Mapping[str, Any]
-) -> tuple[EvolveSettings, dict[str, Team]]:
-    given, teams = requested(flags, file)
+) -> tuple[EvolveSettings, Objects]:
+    given, objects = requested(flags, file)
     check_code_is_named(recorded, given)
     source = source_of(flags, file)
     settings = validated(EvolveSettings, merged(recorded, given), source)
     if recorded:
-        return settings, teams
+        return settings, objects
     settings.refuse_unused()
     if settings.start and settings.expert is None:
         # Other defaults follow from the budget.
-        start = teams.get(settings.start) or load_team(settings.start, settings.modules)
-        is_expert = bool(start.tactics) or settings.genes == "tactics"
+        start = objects.get(settings.start) or load_team(
+            settings.start, extension_of(settings, objects).modules
+        )
+        is_expert = bool(start.tactics) or "tactics" in settings.genes
         settings = validated(EvolveSettings, given | {"expert": is_expert}, source)
-    return settings, teams
+    return settings, objects

@@ -18,12 +18,11 @@ from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.finals import choose_champion, measure_champion
 from evoleven.ga.football.evolve.fitness import FITNESS
-from evoleven.ga.football.evolve.genome import TableGenome
-from evoleven.ga.football.evolve.inputs import Inputs
+from evoleven.ga.football.evolve.inputs import NO_OBJECTS, Inputs, Objects
 from evoleven.ga.football.evolve.members import Member
 from evoleven.ga.football.evolve.scorer import Scorer
 from evoleven.ga.football.evolve.settings import KIND, EvolveSettings
-from evoleven.ga.football.evolve.tuning import TacticsGenome, Tuning
+from evoleven.ga.football.evolve.tuning import Tuning, genome_for
 from evoleven.ga.football.evolve.yardsticks import start_measuring
 from evoleven.ga.journals import csv_text
 from evoleven.ga.loop import run_generations
@@ -33,14 +32,16 @@ from evoleven.ga.runs import Row, RunFolder, is_run, load_run, open_run
 FINALS_SHARE = 0.12  # of the progress bar
 
 
-def stored_inputs(path: Path, settings: EvolveSettings) -> Inputs | None:
+def stored_inputs(
+    path: Path, settings: EvolveSettings, given: Objects = NO_OBJECTS
+) -> Inputs | None:
     """Those of the run in `path`, if it has saved any."""
     run = load_run(path) if is_run(path) else None
     if run is None or run.kind != KIND or run.checkpoint.state is None:
         return None
     if settings.generations < len(run.logbook) - 1:
         raise EvolevenError(f"{path} has already run {len(run.logbook) - 1} generations")
-    return Inputs.from_plain(run.checkpoint.state["inputs"], settings, path)
+    return Inputs.from_plain(run.checkpoint.state["inputs"], settings, path, given)
 
 
 def rules_of(settings: EvolveSettings) -> Rules:
@@ -48,7 +49,8 @@ def rules_of(settings: EvolveSettings) -> Rules:
 
 
 def compile_for(inputs: Inputs, settings: EvolveSettings) -> None:
-    """Compile once, and find mistakes in users' functions, before any worker starts."""
+    """Compile once, and find mistakes in users' functions and genes, before any worker starts."""
+    genome_for(inputs.template, settings.genes)
     for opponent in inputs.pool:
         prepare(MatchJob(inputs.template, opponent, (), rules_of(settings)))
 
@@ -61,12 +63,11 @@ def evolve_in(
     update: Update = lambda fraction, text: None,
 ) -> None:
     """Run what is left of the evolution, and leave best.json and result.json."""
-    tunes = settings.genes == "tactics"
-    genome = (TacticsGenome if tunes else TableGenome)(inputs.template)
+    genome = genome_for(inputs.template, settings.genes)
     fitness = inputs.extension.fitness or FITNESS[settings.fitness]
     scorer = Scorer(evaluator, genome, inputs.pool, rules_of(settings), fitness, settings.seed)
     scorer.journal = lambda rows: folder.record("matches", rows)
-    evolution = (Tuning if tunes else Evolution)(settings, inputs, scorer)
+    evolution = (Evolution if settings.genes == "table" else Tuning)(settings, inputs, scorer)
 
     def save_best(member: Member) -> None:
         folder.write_best(team_as_text(genome.team(member)))
@@ -97,7 +98,7 @@ def evolve_in(
 
 def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, evaluator: Evaluator) -> None:
     """The report, and a replay against the last opponent to join. Workers play their games."""
-    run, champion = load_run(path), load_team(path, inputs.extension.modules)
+    run, champion = load_run(path), load_team(path, inputs.template.modules)
     assert run.result
     opponent = inputs.pool[-1]
     if isinstance(opponent, Team):
@@ -132,7 +133,7 @@ def evolve_quietly(
     path: Path, settings: EvolveSettings, inputs: Inputs, evaluator: Evaluator
 ) -> None:
     """Start a run from `inputs`, or continue it from its own, without a report."""
-    own = stored_inputs(path, settings) or replace(inputs, pool=list(inputs.pool))
+    own = stored_inputs(path, settings, inputs.given) or replace(inputs, pool=list(inputs.pool))
     with open_run(path, KIND, settings, resume=True) as folder:
         evolve_in(folder, settings, own, evaluator)
 

@@ -9,6 +9,7 @@ from evoleven.agent.team.team import TeamSettings
 from evoleven.arena.contestants import OUTSIDE_PREFIX
 from evoleven.arena.job import MAX_HALF_TIME, ServerName
 from evoleven.base.errors import EvolevenError, suggestion
+from evoleven.ga.football.genome import GENE_KINDS, gene_kinds
 from evoleven.ga.settings import RunSettings
 
 KIND = "football"
@@ -16,7 +17,6 @@ LEAGUE_GENERATIONS_PER_OPPONENT = 40
 WIN_RATE_GENERATIONS = 120  # at most
 # Full strength is slower, so it gets fewer games. The easy opponent gives random tables a start.
 FULL_STRENGTH = {"opponents": ["scripted", "expert"], "generations": 32, "test_games": 100}
-TACTICS = {"start": "expert", "opponents": ["expert"], "surrogate": False}
 _BREEDING = (
     "population",
     "lag",
@@ -59,7 +59,7 @@ class EvolveSettings(RunSettings):
     half_time: int = Field(default=300, ge=1, le=MAX_HALF_TIME)
 
     start: str | None = None
-    genes: Literal["table", "tactics"] = "table"
+    genes: str = "table"  # in the order of GENE_KINDS, with commas between
     expert: bool | None = None  # as the starting team is
     cells: Literal[48, 144] | None = None
     role_tables: bool = False
@@ -91,7 +91,10 @@ class EvolveSettings(RunSettings):
     def _apply_presets(cls, given: Any) -> Any:
         if not isinstance(given, Mapping):
             return given
-        is_paper, tunes = given.get("preset") == "paper", given.get("genes") == "tactics"
+        given = dict(given)
+        if "genes" in given:
+            given["genes"] = ",".join(sorted(gene_kinds(given["genes"]), key=GENE_KINDS.index))
+        is_paper, tunes = given.get("preset") == "paper", given.get("genes", "table") != "table"
         implied: dict[str, Any] = {} if given.get("start") else {"expert": not is_paper}
         if {**implied, **given}.get("expert") and not tunes:
             implied |= FULL_STRENGTH
@@ -103,14 +106,15 @@ class EvolveSettings(RunSettings):
         if given.get("start"):
             implied["guided"] = 0.1  # most of a good team's genes should stay as they are
         if tunes:
-            implied |= TACTICS
+            skilled = "tactics" in given["genes"] or {**implied, **given}.get("expert")
+            usual = "expert" if skilled else "scripted"
+            implied |= {"start": usual, "opponents": [usual], "surrogate": False}
         if given.get("server") == "rcssserver" or OUTSIDE_PREFIX in str(given.get("opponents")):
             implied["test_games"] = 20
         if (implied | dict(given)).get("surrogate") is False:
             implied["guided"] = 0
         if given.get("mutation") == "gene":
             implied["mutation_rate"] = 0.01
-        given = dict(given)
         if is_paper:
             implied |= PAPER | {"lag": given.get("offspring", PAPER["offspring"])}
             if isinstance(team := given.get("team", {}), Mapping) and not given.get("start"):
@@ -147,19 +151,19 @@ class EvolveSettings(RunSettings):
     def _check_goal(self) -> Self:
         if self.league and self.win_rate:
             raise ValueError("a league aims to beat everyone, so it cannot have a win_rate")
-        if self.genes == "tactics" and (self.win_rate or self.preset == "paper"):
-            raise ValueError("win_rate and the paper's preset evolve tables, not tactics")
-        if self.genes == "tactics" and (self.surrogate or self.schedule == "all"):
-            raise ValueError('tactics take neither the surrogate nor schedule = "all"')
-        if self.genes == "tactics" and self.offspring < 4:
-            raise ValueError("tactics need at least 4 offspring")
+        if self.genes != "table" and (self.win_rate or self.preset == "paper"):
+            raise ValueError(f"win_rate and the paper's preset evolve tables, not {self.genes}")
+        if self.genes != "table" and (self.surrogate or self.schedule == "all"):
+            raise ValueError(f'genes = "{self.genes}" takes no surrogate, nor schedule = "all"')
+        if self.genes != "table" and self.offspring < 4:
+            raise ValueError(f'genes = "{self.genes}" needs at least 4 offspring')
         if self.league and self.league <= len(self.opponents):
             raise ValueError(f"league must be more than the {len(self.opponents)} opponents given")
         return self
 
     def refuse_unused(self) -> None:
         """For a new run. A default may be named, so that any run's settings can start another."""
-        tunes = self.genes == "tactics"
+        tunes = self.genes != "table"
         unused = dict.fromkeys(_BREEDING if tunes else ("spread",), f'genes = "{self.genes}"')
         if not self.surrogate:
             unused["guided"] = "surrogate = false"
@@ -169,5 +173,5 @@ class EvolveSettings(RunSettings):
         for name, cause in unused.items():
             if getattr(self, name) != getattr(usual, name):
                 raise EvolevenError(f"{name} has no effect with {cause}; leave it out")
-        if tunes and self.expert is False:
+        if "tactics" in self.genes and self.expert is False:
             raise EvolevenError('only experts have tactics, so genes = "tactics" cannot be plain')

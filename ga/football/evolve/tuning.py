@@ -1,4 +1,4 @@
-"""Evolving an expert team's real-valued tactics with DEAP's CMA-ES (Hansen and Ostermeier).
+"""Evolving real-valued genes, with or without the table, by the strategies of searches.py.
 
 One game says little about one sample, so no sample is ever chosen. The centre of the search, which
 averages many, is the team: it leads, joins the league, and races its recent past to be champion.
@@ -6,51 +6,94 @@ averages many, is the team: it leads, joins the league, and races its recent pas
 
 import random
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from deap import cma
 
-from evoleven.agent.beliefs.tactics import GENES
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
 from evoleven.agent.team.team import Team
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.inputs import Inputs
-from evoleven.ga.football.evolve.members import Member, estimate_scores
+from evoleven.ga.football.evolve.members import estimate_scores
 from evoleven.ga.football.evolve.scorer import Scorer
+from evoleven.ga.football.evolve.searches import Categorical, Correlated, Genes, Search, Separable
 from evoleven.ga.football.evolve.settings import LEAGUE_GENERATIONS_PER_OPPONENT, EvolveSettings
+from evoleven.ga.football.genome import Genome, gene_kinds
 from evoleven.ga.runs import Row
 from evoleven.ga.toolbox import seeded
 
 CENTRES_KEPT = 4
-_LOWS = np.array([gene.low for gene in GENES.values()])
-_RANGES = np.array([gene.high for gene in GENES.values()]) - _LOWS
-_SEARCH_STATE = ("centroid", "sigma", "pc", "ps", "C", "B", "BD", "diagD", "update_count")
+FORMATION_RANGE = 40.0  # metres
+_ORDER = ("tactics", "formation", "params", "table")
+_DECIMALS = {"tactics": 4, "formation": 2, "params": 6, "table": 0}
 
 
-class TacticsGenome(TableGenome):
-    """The teams that differ from `template` in their tactics alone. A gene runs from 0 to 1."""
+class TunedGenome(TableGenome):
+    """A `Genome` as the searches see it, with real genes from 0 to 1.
+
+    Moving a player for one place of the ball alone is lost in a game's noise. So a formation has
+    only four genes a player: shifts in x and y, and how much more they follow the ball in each.
+    """
+
+    def __init__(self, template: Team, genes: str) -> None:
+        super().__init__(template)
+        self._genome = genome = Genome(template, sorted(gene_kinds(genes), key=_ORDER.index))
+        self._own = genome.encode()
+        shares = (self._own - genome.low) / (genome.high - genome.low)
+        self.starts = {kind: shares[at] for kind, at in genome.parts.items()}
+        if "formation" in self.starts:
+            self.starts["formation"] = np.full(4 * (TEAM_SIZE - 1), 0.5)
+        if "table" in self.starts:
+            self.starts["table"] = self._own[genome.parts["table"]]
 
     def team(self, genes: Sequence[float], name: str = "evolved") -> Team:
         """A search that was stored with fewer genes leaves the later ones as they are."""
-        values = _LOWS[: len(genes)] + _RANGES[: len(genes)] * np.clip(genes, 0, 1)
-        tactics = dict(self.template.tactics) | dict(
-            zip(GENES, values.round(4).tolist(), strict=False)
-        )
-        return replace(self.template, name=name, tactics=tactics)
+        genome, vector, rest = self._genome, self._own.copy(), np.array(genes, float)
+        for kind, at in genome.parts.items():
+            own, rest = np.split(rest, [len(self.starts[kind])])
+            if kind == "formation":
+                own = vector[at] + self._shifts(own)
+            elif kind != "table":
+                own = genome.low[at][: len(own)] + (genome.high - genome.low)[at][: len(own)] * own
+            vector[at][: len(own)] = own.round(_DECIMALS[kind])
+        return genome.decode(np.clip(vector, genome.low, genome.high), name)
+
+    def _shifts(self, genes: Genes) -> Genes:
+        shift, follow = (FORMATION_RANGE * (genes - 0.5)).reshape(2, TEAM_SIZE - 1, 2)
+        balls = np.array([0j, *self.template.formation.balls]).view(float).reshape(-1, 1, 2)
+        return (shift + follow * balls / (HALF_LENGTH, HALF_WIDTH)).ravel()
+
+    def searches(self, spread: float, count: int) -> dict[str, Search]:
+        """By their names in a checkpoint, in the order of their genes."""
+        starts, searches = self.starts, dict[str, Search]()
+        if few := [starts[kind] for kind in ("tactics", "formation") if kind in starts]:
+            searches["search"] = Correlated(np.concatenate(few), spread, count)
+        if "params" in starts:
+            searches["params_search"] = Separable(starts["params"], spread)
+        if "table" in starts:
+            searches["table_search"] = Categorical(starts["table"], spread, self.applies)
+        return searches
+
+
+def genome_for(template: Team, genes: str) -> TableGenome:
+    return TableGenome(template) if genes == "table" else TunedGenome(template, genes)
 
 
 class Tuning(Evolution):
+    genome: TunedGenome
+
     def __init__(self, settings: EvolveSettings, inputs: Inputs, scorer: Scorer) -> None:
         super().__init__(settings, inputs, scorer)
-        start = (np.array([value for _, value in inputs.template.tactics]) - _LOWS) / _RANGES
-        self.search = cma.Strategy(start, settings.spread, lambda_=settings.offspring)
+        self.searches = self.genome.searches(settings.spread, settings.offspring)
 
     def step(self, generation: int) -> Row:
-        settings, scorer = self.settings, self.scorer
+        settings, scorer, searches = self.settings, self.scorer, self.searches.values()
         with seeded(settings.seed, "sample", generation):
-            samples, centre = self._sample(), self._new(self.search.centroid.tolist())
+            generator = np.random.default_rng(random.getrandbits(64))
+            drawn = np.hstack([each.sample(generator, settings.offspring) for each in searches])
+            samples = [self._new(genes) for genes in drawn.tolist()]
+            centre = self._new(np.concatenate([each.centre for each in searches]).tolist())
             pairings = self._pair([*samples, *[centre] * max(1, settings.rescored)])
         games = self._train(pairings, generation)
         samples = [member for member in samples if member.games]
@@ -61,18 +104,15 @@ class Tuning(Evolution):
             self.population = [centre if centre.games else samples[0], *self.population]
             del self.population[CENTRES_KEPT:]
         estimate_scores(self.population + samples, settings.prior_games)
-        if len(samples) >= self.search.mu:
-            self.search.update(samples)
+        if len(samples) >= settings.offspring // 2:
+            ranked = np.array(sorted(samples, key=lambda each: -each.score))
+            ends = np.cumsum([len(each.centre) for each in searches])
+            for search, genes in zip(searches, np.hsplit(ranked, ends[:-1]), strict=True):
+                search.update(genes)
         self._grow_league(generation)
-        spread = 100 * float(np.std(samples, axis=0).mean())
+        real = len(centre) - len(self.genome.starts.get("table", ()))
+        spread = 100 * float(np.std(samples, axis=0)[:real].mean())
         return self._logbook_row(samples, (spread, spread))
-
-    def _sample(self) -> list[Member]:
-        """DEAP's own `generate` draws from NumPy's global generator, which a run cannot own."""
-        search, generator = self.search, np.random.default_rng(random.getrandbits(64))
-        steps = generator.standard_normal((self.settings.offspring, search.dim)) @ search.BD.T
-        samples = np.clip(search.centroid + search.sigma * steps, 0, 1)
-        return [self._new(genes) for genes in samples.tolist()]
 
     def _grow_league(self, generation: int) -> None:
         pool, is_due = self.scorer.pool, generation % LEAGUE_GENERATIONS_PER_OPPONENT == 0
@@ -85,11 +125,9 @@ class Tuning(Evolution):
         return is_full and all(record["wins"] > record["losses"] for record in records)
 
     def state(self) -> dict[str, Any]:
-        search = {name: np.asarray(getattr(self.search, name)).tolist() for name in _SEARCH_STATE}
-        return super().state() | {"search": search}
+        return super().state() | {name: each.state() for name, each in self.searches.items()}
 
     def restore(self, state: dict[str, Any]) -> None:
         super().restore(state)
-        self.search = cma.Strategy(state["search"]["centroid"], 1, lambda_=self.settings.offspring)
-        for name, value in state["search"].items():
-            setattr(self.search, name, np.array(value) if isinstance(value, list) else value)
+        for name, search in self.searches.items():
+            search.restore(state[name])

@@ -17,7 +17,7 @@ from evoleven.base.files import validated, write_atomically
 from evoleven.base.seeds import derive_seed
 from evoleven.ga.champions import BEST, EARLIER, RESULT
 from evoleven.ga.football.evaluator import Evaluator
-from evoleven.ga.football.evolve.inputs import Inputs
+from evoleven.ga.football.evolve.inputs import Inputs, Objects
 from evoleven.ga.football.evolve.request import check_code_is_named, requested
 from evoleven.ga.football.evolve.run import compile_for, evolve_quietly, stored_inputs
 from evoleven.ga.football.evolve.settings import EvolveSettings
@@ -74,11 +74,9 @@ class Trial(NamedTuple):
 
 def study_settings(
     flags: Mapping[str, Any], file: Path | None, recorded: Mapping[str, Any]
-) -> StudySettings:
+) -> tuple[StudySettings, Objects]:
     """Without a grid of its own, a study is the paper's."""
-    given, teams = requested(flags, file)
-    if teams:
-        raise EvolevenError("a study takes teams by name or as files; write them with save_team")
+    given, objects = requested(flags, file)
     check_code_is_named({**recorded.get("shared", {}), "grid": recorded.get("grid")}, given)
     own: dict[str, Any] = {
         name: given.pop(name) for name in ("runs", "seed", "grid") if name in given
@@ -96,7 +94,7 @@ def study_settings(
     study = validated(StudySettings, merged(recorded, {**own, "shared": given}), source)
     for name in study.grid.keys() & study.shared.keys():
         raise EvolevenError(f"{source}: {name} is in the grid, so it cannot also have one value")
-    return study
+    return study, objects
 
 
 def plan(study: StudySettings, source: str = "settings") -> list[list[Trial]]:
@@ -130,7 +128,9 @@ def _defaults_of_version_1(values: Mapping[str, Any]) -> dict[str, Any]:
     return defaults if has_own_length else defaults | {"generations": 64}
 
 
-def study_inputs(path: Path, chains: list[list[Trial]], resume: bool) -> CellInputs:
+def study_inputs(
+    path: Path, chains: list[list[Trial]], resume: bool, objects: Objects
+) -> CellInputs:
     """Files are read once, when the study begins, so that a cell's runs all meet the same teams.
 
     This also finds a missing team or module in any cell before the first game.
@@ -141,9 +141,11 @@ def study_inputs(path: Path, chains: list[list[Trial]], resume: bool) -> CellInp
     inputs = {}
     for trial in (chain[0] for chain in chains if chain[0].repeat == 0):
         if stored:
-            inputs[trial.cell] = Inputs.from_plain(stored[trial.cell], trial.settings, path)
+            inputs[trial.cell] = Inputs.from_plain(
+                stored[trial.cell], trial.settings, path, objects
+            )
         else:
-            inputs[trial.cell] = Inputs.load(trial.settings, met)
+            inputs[trial.cell] = Inputs.load(trial.settings, {**objects, **met})
         compile_for(inputs[trial.cell], trial.settings)
     return inputs
 

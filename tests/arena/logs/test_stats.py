@@ -1,6 +1,8 @@
 import json
 from pathlib import Path
 
+import numpy as np
+import pandas
 import pytest
 
 import evoleven
@@ -159,3 +161,55 @@ def test_the_commands_take_several_logs(cli, game, tmp_path):
     ]
     cli("replay", *logs, "--out", "game.html")
     assert ["Reds" in (tmp_path / f"game{n}.html").read_text() for n in ("", "-2")] == [True, False]
+
+
+def test_events_name_the_scorer_and_how_the_move_began(game):
+    game.call("kick_off_l")
+    game.show()
+    game.call("play_on")
+    game.show(2j, 1j, l9=KICK)
+    game.show(-30, r5=MISS)
+    game.show(2j, 1j, r5=KICK)  # won 30 m into the left team's half
+    game.show(-45, -2.5, r7=KICK)
+    game.show(-50, -2.5, l1=KICK)  # the goalie's touch does not keep it out
+    game.call("goal_r")
+    game.show(-53)
+    game.call("corner_kick_l")
+    game.show(52 + 33j)
+    game.call("play_on")
+    game.show(51 + 30j, -2j, l8=KICK)
+    game.call("goal_l")
+    game.show(53)
+    game.call("foul_charge_r")
+    game.show(r4=State.TACKLE | State.TACKLE_FAULT)
+    stats, log = game.stats(), evoleven.read_log(game.path)
+    assert log.ball.shape == (11, 2) and log.players[0, 11].tolist() == [0, 12]
+    events = pandas.DataFrame(log.events).set_index("kind")
+    goals = events.loc["goal", ["team", "player", "origin", "origin_x"]].to_numpy().tolist()
+    assert goals == [["B", 7, "lost_in_defence", -30], ["A", 8, "corner_kick", 52]]
+    assert events.loc["pass", ["player", "receiver"]].tolist() == [5, 7]
+    assert events.loc["turnover", "side"].tolist() == ["right", "left"]
+    assert events.loc["foul", ["side", "player"]].tolist() == ["right", 4]
+    assert stats.left.conceded_from["lost_in_defence"] == stats.left.scored_from["corner_kick"] == 1
+
+
+def test_totals_follow_each_team_from_side_to_side(cli, tmp_path):
+    series = evoleven.match("scripted", "random", games=2, half_time=40, log=tmp_path, workers=1)
+    logs = [each.log for each in series.results]
+    totals = evoleven.stats(logs)
+    ours, record = totals.teams["scripted"], series.record
+    assert (ours.games, ours.goals, ours.goals_against) == (
+        2,
+        record.goals_for,
+        record.goals_against,
+    )
+    assert sum(ours.scored_from.values()) == ours.goals > 0
+    assert ours.passes == totals.logs[0].left.passes + totals.logs[1].right.passes
+    assert ours.possession + totals.teams["random"].possession == pytest.approx(100)
+    printed = json.loads(cli("stats", *logs, "--totals", "--json").stdout)
+    assert printed["random"]["conceded_from"] == ours.scored_from
+    log = evoleven.read_log(logs[0])
+    chosen = log.cells[:, :11] >= 0
+    scripted = evoleven.load_team("scripted")
+    in_table = np.take(scripted.actions, scripted.tables[0])[log.cells[:, :11][chosen]]
+    assert chosen.any() and (log.actions[:, :11][chosen] == in_table).all()

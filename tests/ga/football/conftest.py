@@ -11,7 +11,7 @@ def evolve(tmp_path):
 
     def run(name="run", **options):
         defaults = {**TINY, "test_games": 4, "workers": 1, "report": False}
-        if options.get("genes") == "tactics" or options.get("resume"):
+        if options.get("genes", "table") != "table" or options.get("resume"):
             del defaults["population"]
         return evoleven.evolve(tmp_path / name, **defaults | options)
 

@@ -20,7 +20,7 @@ QUICK = {"preset": "paper", "population": 4, "half_time": 5, "test_games": 2}
 
 
 def test_the_default_study_is_the_papers_grid():
-    chains = plan(study_settings({}, None, {}))
+    chains = plan(study_settings({}, None, {})[0])
     assert sum(map(len, chains)) == 640
     longest = [chain[-1].settings for chain in chains]
     assert sum(it.population + it.generations * it.offspring for it in longest) == 249_600

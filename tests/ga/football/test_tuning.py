@@ -1,7 +1,10 @@
+import numpy as np
+import pandas
 import pytest
 
 import evoleven
 from evoleven import EvolevenError
+from evoleven.ga.football.evolve.searches import Categorical, Separable
 
 
 def test_tactics_evolve_and_resume_exactly(evolve, outcome):
@@ -81,3 +84,69 @@ def test_tactics_take_no_win_rate(evolve):
 def test_a_study_never_compares_cells_against_different_default_opponents(tmp_path):
     with pytest.raises(EvolevenError, match="different default opponents"):
         evoleven.study(tmp_path / "study", grid={"expert": [False, True]})
+
+
+def test_any_mix_of_genes_evolves_and_resumes_exactly(evolve, outcome):
+    start = evoleven.load_team("expert").replace(params=[0, 1])
+    options = {"genes": ["params", "formation+table", "tactics"], "start": start, "half_time": 5}
+    whole = evolve("whole", **options)
+    evolve("parts", **options, generations=2)
+    assert outcome(evolve("parts", **options, resume=True).path) == outcome(whole.path)
+    assert whole.settings["genes"] == "table,tactics,formation,params"
+    leader = whole.population[0]
+    assert leader.tactics != start.tactics and leader.formation != start.formation
+    assert all(leader.params != start.params)
+
+
+def test_a_formation_climbs_alone(evolve):
+    start = evoleven.load_team("scripted").replace(formation=evoleven.load_formation("4-3-3"))
+    options = {"offspring": 24, "generations": 10, "expert": False, "formation": start.formation}
+    run = evolve(genes="formation", fitness=lambda game: -game.team.ball_distance, **options)
+    distances = run.logbook.select("ball_distance")
+    assert sum(distances[-3:]) < sum(distances[:3]) - 6
+    assert run.champion.replace(name=start.name, formation=start.formation) == start
+
+
+@pytest.mark.parametrize(
+    ("search", "best"),
+    [
+        (Separable(np.full(30, 0.5), 0.1), np.linspace(0.1, 0.9, 30)),
+        (Categorical(np.zeros(12), 0.1, np.ones((12, 4), bool)), np.arange(12) % 4),
+    ],
+)
+def test_a_search_finds_a_plain_optimum(search, best):
+    generator = np.random.default_rng(1)
+    for _ in range(100):
+        samples = search.sample(generator, 24)
+        search.update(samples[abs(samples - best).sum(axis=1).argsort()])
+    assert search.centre == pytest.approx(best, abs=0.05)
+
+
+def test_objects_stand_for_files(evolve, tmp_path):
+    def late(limit):
+        @evoleven.feature
+        def is_late(world):
+            return world.time > limit
+
+        return is_late
+
+    def idle(world):
+        return evoleven.skills.wait()
+
+    start = evoleven.load_team("swarm").using(late(50))
+    options = {"opponents": [idle, "swarm"], "half_time": 1}
+    first = evolve("first", start=start, generations=0, **options)
+    with pytest.raises(EvolevenError, match="is_late>, or data loaded there, changed"):
+        evolve("first", start=evoleven.load_team("swarm").using(late(9)), resume=True, **options)
+    run = evolve("first", start=start, generations=1, resume=True, report=True, **options)
+    assert len(run.population) == 6 and run.population[0].modules == start.modules
+    assert evoleven.load_run(run, modules=[late(50)]).population == run.population
+    assert evolve("second", start=run, generations=0, half_time=1).champion.cells == 288
+    standings = evoleven.tournament([first, idle], games=1, half_time=1, workers=1).standings
+    assert {each.team for each in standings} == {str(first.path), "idle"}
+    assert pandas.DataFrame(run.logbook)["generation"].tolist() == [0, 1]
+    tiny = {"population": 2, "offspring": 2, "generations": 0, "test_games": 2, "half_time": 1}
+    grid = {"start": [start, evoleven.load_team("swarm")]}
+    evoleven.study(tmp_path / "study", grid=grid, runs=1, workers=1, **tiny)
+    champions = [path.read_text() for path in sorted(tmp_path.glob("study/cell*/best.json"))]
+    assert ["is_late" in text for text in champions] == [True, False]
