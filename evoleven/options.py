@@ -54,6 +54,12 @@ HalfTime = Annotated[
         show_default="300",
     ),
 ]
+Parameters = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--parameter", metavar="NAME=VALUE", help="A server parameter, such as ball_rand=0."
+    ),
+]
 OnServer = Annotated[Server | None, typer.Option(help="Where to play.", show_default="embedded")]
 
 

@@ -30,6 +30,8 @@ def api_options(arguments: dict[str, Any]) -> dict[str, Any]:
     given = {name: it for name, it in arguments.items() if it is not None and name != "as_json"}
     if "server" in given:
         given["server"] = given["server"].value
+    if "parameters" in given:
+        given["parameters"] = dict(each.partition("=")[::2] for each in given["parameters"])
     return given | {"progress": True}
 
 

@@ -8,7 +8,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 ROOT = Path(__file__).parent.parent
 PAGES = sorted((ROOT / "docs").glob("*.md"))
@@ -36,6 +38,16 @@ def test_the_examples_run(page, tmp_path, evoleven_command):
             timeout=600,
         )
         assert done.returncode == 0, code + done.stderr
+
+
+def test_the_notebook_runs_in_a_kernel():
+    notebook = nbformat.read(ROOT / "examples" / "own_algorithm.ipynb", as_version=4)
+    check = (
+        "games = evoleven.Evaluator(1).play([team, best], 'scripted', 60, half_time=30)\n"
+        "assert games.in_rival_half[1].mean() > games.in_rival_half[0].mean()"
+    )
+    notebook.cells.append(nbformat.v4.new_code_cell(check))
+    NotebookClient(notebook, timeout=600, startup_timeout=300).execute()
 
 
 def anchors(page):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from evoleven.agent.extend.extension import load_extension
+from evoleven.agent.extend.extension import ModuleSpec, load_extension
 from evoleven.agent.team.team import Team
 from evoleven.agent.team.team_file import load_team
 from evoleven.arena.contestants import told_apart
@@ -31,7 +31,7 @@ def explain(
     seed: int = 1,
     half_time: int = Rules.half_time,
     workers: int | None = None,
-    modules: Iterable[str | Path] = (),
+    modules: Iterable[ModuleSpec] = (),
     progress: bool = False,
 ) -> Explanation:
     """Play embedded games to find a team's rules, or how it differs from `other`.

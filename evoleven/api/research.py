@@ -1,6 +1,6 @@
 """Studies of many runs, and tournaments of many teams."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -9,6 +9,7 @@ from evoleven.agent.extend.extension import ModuleSpec, load_extension
 from evoleven.agent.team.team_file import TeamSpec, load_team
 from evoleven.arena.contestants import find_contestant
 from evoleven.arena.job import Rules, ServerName
+from evoleven.arena.parameters import changed_parameters
 from evoleven.arena.play import prepare
 from evoleven.base.paths import optional_path, user_path
 from evoleven.ga.football.evaluator import Evaluator
@@ -61,6 +62,7 @@ def tournament(
     seed: int = 1,
     server: ServerName = "embedded",
     half_time: int = 300,
+    parameters: Mapping[str, Any] | None = None,
     modules: Iterable[ModuleSpec] = (),
     workers: int | None = None,
     scheduler: str | None = None,
@@ -74,7 +76,8 @@ def tournament(
     ]
     loaded = load_extension(modules).modules
     contestants = [find_contestant(spec, loaded) for spec in specs]
-    jobs = round_robin(contestants, games, seed, Rules(server, half_time))
+    rules = Rules(server, half_time, changes=changed_parameters(parameters))
+    jobs = round_robin(contestants, games, seed, rules)
     for job in jobs.values():
         prepare(job)
     with Evaluator(workers, scheduler) as evaluator, show_progress(progress) as update:

@@ -8,7 +8,17 @@ import typer
 from typer import Argument, Option
 
 import evoleven
-from evoleven.options import TEAM_HELP, HalfTime, Json, Modules, OnServer, Scheduler, Seed, Workers
+from evoleven.options import (
+    TEAM_HELP,
+    HalfTime,
+    Json,
+    Modules,
+    OnServer,
+    Parameters,
+    Scheduler,
+    Seed,
+    Workers,
+)
 from evoleven.resuming import api_options
 
 app = typer.Typer()
@@ -22,6 +32,7 @@ def match(
     seed: Seed = None,
     server: OnServer = None,
     half_time: HalfTime = None,
+    parameters: Parameters = None,
     log: Annotated[Path | None, Option(metavar="DIR", help="Keep each game's log here.")] = None,
     modules: Modules = None,
     workers: Workers = None,

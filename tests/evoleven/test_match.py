@@ -126,3 +126,10 @@ evoleven.cli.main()
 """
     done = subprocess.run([sys.executable, "-c", script], capture_output=True)
     assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_the_command_takes_server_parameters(cli, tmp_path):
+    options = "--parameter", "ball_decay=0.9", "--parameter", "server::use_offside=off"
+    cli("match", "swarm", "swarm", "--half-time", 1, "--log", ".", *options)
+    header = next(tmp_path.glob("*.rcg")).read_text()
+    assert "(ball_decay 0.9)" in header and "(use_offside 0)" in header

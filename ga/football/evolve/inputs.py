@@ -131,7 +131,8 @@ def football_basis(run: Run) -> Basis:
         "code": [kept.get("modules"), kept.get("values", [])],
     }
     met = [team or name for team, name in zip_longest(pool, names)]
-    return Basis(began, [met, run.settings["server"], run.settings["half_time"]])
+    rules = run.settings["server"], run.settings["half_time"], run.settings.get("parameters", {})
+    return Basis(began, [met, *rules])
 
 
 def _blank(settings: EvolveSettings) -> Team:

@@ -37,8 +37,8 @@ def requested(flags: Mapping[str, Any], file: Path | None) -> tuple[dict[str, An
             return {name: plain(levels, name) for name, levels in value.items()}
         if setting == "modules" and callable(value):
             return named(module := read_module(value), module.path)
-        is_team = callable(value) or isinstance(value, PlainTeam) or getattr(value, "modules", ())
-        if is_team and setting in ("opponents", "start"):
+        brings_code = callable(value) or isinstance(value, PlainTeam)
+        if setting in ("opponents", "start") and (brings_code or getattr(value, "modules", False)):
             value = load_team(value)
         if isinstance(value, Team | Formation):
             return named(value, f"<{value.name}>")

@@ -45,7 +45,7 @@ def stored_inputs(
 
 
 def rules_of(settings: EvolveSettings) -> Rules:
-    return Rules(settings.server, settings.half_time)
+    return Rules(settings.server, settings.half_time, changes=tuple(settings.parameters.items()))
 
 
 def compile_for(inputs: Inputs, settings: EvolveSettings) -> None:

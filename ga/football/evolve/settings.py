@@ -8,6 +8,7 @@ from pydantic import Field, field_validator, model_validator
 from evoleven.agent.team.team import TeamSettings
 from evoleven.arena.contestants import OUTSIDE_PREFIX
 from evoleven.arena.job import MAX_HALF_TIME, ServerName
+from evoleven.arena.parameters import changed_parameters
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.ga.football.genome import GENE_KINDS, gene_kinds
 from evoleven.ga.settings import RunSettings
@@ -57,6 +58,7 @@ class EvolveSettings(RunSettings):
     win_rate: float | None = None
     server: ServerName = "embedded"
     half_time: int = Field(default=300, ge=1, le=MAX_HALF_TIME)
+    parameters: dict[str, Any] = Field(default_factory=dict)
 
     start: str | None = None
     genes: str = "table"  # in the order of GENE_KINDS, with commas between
@@ -137,6 +139,11 @@ class EvolveSettings(RunSettings):
         if value is not None and not 1 < value <= 99:
             raise ValueError("give a percentage above 1 and up to 99, such as 25")
         return value
+
+    @field_validator("parameters")
+    @classmethod
+    def _check_parameters(cls, value: dict[str, Any]) -> dict[str, Any]:
+        return dict(changed_parameters(value))
 
     @field_validator("team")
     @classmethod

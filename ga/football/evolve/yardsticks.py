@@ -37,7 +37,8 @@ def start_measuring(run: Run, champion: Team, evaluator: Evaluator) -> Callable[
     settings, number = run.settings, (run.result or {})["champion"]
     names = [name for name in BUILTIN_TEAMS if name not in _tested(run)]
     games = fixtures(min(settings["test_games"], MOST_GAMES), settings["seed"], "yardsticks")
-    rules = Rules(half_time=settings["half_time"])
+    changes = tuple(settings.get("parameters", {}).items())
+    rules = Rules(half_time=settings["half_time"], changes=changes)
     jobs = [MatchJob(champion, load_team(name), games, rules) for name in names]
     for job in jobs:
         prepare(job)

@@ -57,7 +57,7 @@ def football_sections(
     if len(runs) == 1 and runs[0].result:
         sections += [yardstick_section(runs[0]), *rule_sections(runs[0])]
     spread = "The share of genes in which two members differ, on average."
-    if any(run.settings.get("genes") == "tactics" for run in runs):
+    if any(run.settings.get("genes", "table") != "table" for run in runs):
         spread += " For tactics, it is their standard deviation as a share of their range."
     *progress, components = _unseen_sections(groups, runs)
     sections += [

@@ -1,4 +1,5 @@
 import math
+import re
 from inspect import isfunction, signature
 from random import Random
 
@@ -179,3 +180,22 @@ def test_every_skill_of_the_world_runs_in_plain_python(datagrams):
     for datagram in datagrams:
         player.receive(datagram)
     assert verbs >= {Verb.DASH, Verb.TURN, Verb.KICK}
+
+
+def test_over_udp_a_plain_player_has_params_the_score_and_a_voice(datagrams):
+    known = []
+
+    def echo(world):
+        known.append((world.goals_for, world.goals_against, world.words.speaker))
+        skills.say(world, world.words.heard + 1)
+        return skills.dash(world.params[1])
+
+    player = new_player(load_team(PlainTeam(echo, hand_coded=False)).replace(params=[3, 8]))
+    first, second, *_ = (each for each in datagrams if each.startswith(b"(sense_body"))
+    player.receive(b"(think)\0")
+    said = re.search(rb'\(say (".*?")\)', player.receive(first) + player.receive(b"(think)\0"))[1]
+    player.receive(b"(hear 0 referee goal_l_2)\0")
+    player.receive(second)
+    player.receive(b"(hear 0 10 our 4 %s)\0" % said)
+    assert b"(dash 8.00 0.00)" in player.receive(b"(think)\0")
+    assert known == [(0, 0, 0), (0, 2, 4)] and player.mind.world.words.heard == 1
