@@ -7,7 +7,7 @@ class Budget(Record):
     """The defaults are an expert's. Lengths are metres from the ball, and times are cycles."""
 
     # Eyes
-    alert_within: float = 7.0  # sees and thinks in every cycle; the tactics may ask for less
+    alertness: float = 0.65  # times the tactics' `narrow_within`, sees and thinks in every cycle
     normal_view_within: float = 22.0
     scans_within: float = 13.0  # chooses where to look, instead of glancing to either side
     reads_motion: bool = True  # takes in how other players move and stand
@@ -42,7 +42,7 @@ class Budget(Record):
 EXPERT = new(Budget)
 PLAIN = new(
     Budget,
-    alert_within=2.5,
+    alertness=0.21,
     normal_view_within=5.0,
     scans_within=2.0,
     reads_motion=False,

@@ -54,7 +54,7 @@ CONE_MARGIN = 0.03  # of the cosine
 
 @inlined
 def alert_within(world: World) -> float:
-    return min(world.tactics.narrow_within, world.budget.alert_within)
+    return world.tactics.narrow_within * world.budget.alertness
 
 
 @inlined
