@@ -7,33 +7,33 @@ class Budget(Record):
     """The defaults are an expert's. Lengths are metres from the ball, and times are cycles."""
 
     # Eyes
-    alertness: float = 0.65  # times the tactics' `narrow_within`, sees and thinks in every cycle
-    normal_view_within: float = 22.0
-    scans_within: float = 13.0  # chooses where to look, instead of glancing to either side
+    alertness: float = 0.6  # times the tactics' `narrow_within`, sees and thinks in every cycle
+    normal_view_within: float = 19.0
+    scans_within: float = 12.0  # chooses where to look, instead of glancing to either side
     reads_motion: bool = True  # takes in how other players move and stand
 
     # Attention
-    involved_within: float = 22.0  # follows the other players at every sight
-    idle_study_cycles: int = 6  # between studies of them, farther off
+    involved_within: float = 28.0  # follows the other players at every sight
+    idle_study_cycles: int = 4  # between studies of them, farther off
     dozing_beyond: float = 28.0  # lets a sight pass, or if standing one for each such distance
-    contests_within: float = 4.0  # judges the race for the ball at every thought
-    race_cycles: int = 6  # between judgements of a race that is lost
-    coarser_every: float = 8.0  # by which a race is followed one cycle less finely
-    rethink_cycles: int = 6  # between choices of a free spot, or of a rival to mark
-    easy_cycles: int = 3  # between second thoughts in a dribble whose chance is over `easy_chance`
-    easy_chance: float = 0.97
+    contests_within: float = 7.0  # judges the race for the ball at every thought
+    race_cycles: int = 4  # between judgements of a race that is lost
+    coarser_every: float = 20.0  # by which a race is followed one cycle less finely
+    rethink_cycles: int = 5  # between choices of a free spot, or of a rival to mark
+    easy_cycles: int = 6  # between second thoughts in a dribble whose chance is over `easy_chance`
+    easy_chance: float = 0.93
     sloppiness: float = 0.0  # added to the tactics' slackness
 
     # How many of each are weighed
-    neck_angles: int = 5
-    free_spots: int = 8
+    neck_angles: int = 9
+    free_spots: int = 6
     marked_rivals: int = 8
-    shot_targets: int = 15
-    pass_headings: int = 14
+    shot_targets: int = 12
+    pass_headings: int = 20
     pass_refinements: int = 4
-    dribble_headings: int = 12
+    dribble_headings: int = 8
     dribble_lengths: int = 5
-    shielding_angles: int = 12
+    shielding_angles: int = 8
     clearances: int = 18
 
     talks: bool = True  # to mates, and to a coach who picks the player types
@@ -53,7 +53,7 @@ PLAIN = new(
     race_cycles=8,
     coarser_every=4.0,
     rethink_cycles=15,
-    easy_cycles=6,
+    easy_cycles=9,
     easy_chance=0.9,
     sloppiness=0.1,
     neck_angles=3,

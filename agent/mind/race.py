@@ -10,6 +10,7 @@ A player who has clearly lost a race only counts it down, until the ball changes
 from evoleven.agent.beliefs.reach import Runners, expect_a_race, shortfalls
 from evoleven.agent.beliefs.tracks import are_mates, are_rivals, is_slot, other_mates, slot_of_least
 from evoleven.agent.beliefs.world import FAR, NO_ONE, TOO_LATE, World, ball_after
+from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.physics import kick_reach
 from evoleven.agent.rules.pitch import DEFENDER, HALF_LENGTH
 from evoleven.agent.rules.vectors import clamp, length, resized, squared
@@ -140,22 +141,18 @@ def _judge_race(world: World) -> None:
 
 
 @inlined
-def _is_stale(world: World) -> bool:
-    race, ball = world.race, world.ball
+def _has_a_stake(world: World) -> bool:
+    race, budget = world.race, world.budget
     contends = race.chasing | (race.mine <= min(race.mate, race.rival) + CONTENDING)
-    at_stake = (
-        contends
-        | (race.blocker == world.number - 1)
-        | (ball.distance < world.budget.contests_within)
-    )
-    is_old = world.steps - race.judged_at >= world.budget.race_cycles
-    moved = squared(ball_after(world, TOO_LATE) - race.course) > NEW_COURSE**2
-    return (
-        at_stake
-        | is_old
-        | moved
-        | (world.number == 1) & (ball.distance < world.budget.involved_within)
-    )
+    near = budget.involved_within if world.number == 1 else budget.contests_within
+    return contends | (race.blocker == world.number - 1) | (world.ball.distance < near)
+
+
+@inlined
+def _is_stale(world: World) -> bool:
+    is_old = world.steps - world.race.judged_at >= world.budget.race_cycles
+    moved = squared(ball_after(world, TOO_LATE) - world.race.course) > NEW_COURSE**2
+    return is_old | moved | (_has_a_stake(world) & (world.mode == Mode.PLAY_ON))
 
 
 @inlined
