@@ -56,7 +56,7 @@ def measure(folder, seed, on_dask, generations):
 
 def main():
     options = parser(__doc__, "default")
-    options.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3, 4, 5])
+    options.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
     options.add_argument("--dask", action="store_true", help="use a loopback Dask cluster")
     options.add_argument("--generations", type=int, help="a shorter run has more overhead")
     arguments = options.parse_args()
@@ -74,11 +74,11 @@ def main():
                 json.dumps(measure(folder, seed, arguments.dask, arguments.generations))
             )
         it = json.loads(saved.read_text())
-        [record] = it["result"]["records"]
+        *_, record = it["result"]["records"]
         low, high = record["goal_difference_interval"]
         print(
             f"seed {seed}: {record['wins']}-{record['draws']}-{record['losses']}, "
-            f"goal difference {it['result']['score']:+.2f} ({low:+.2f} to {high:+.2f}), "
+            f"goal difference {record['goal_difference']:+.2f} ({low:+.2f} to {high:+.2f}), "
             f"{it['wall']:.0f} s, {it['cpu']:.0f} CPU s, {it['memory'] / 1e6:.0f} MB, overhead "
             f"{it['overhead']['wall']:.1%} of wall and {it['overhead']['cpu']:.1%} of CPU time"
         )

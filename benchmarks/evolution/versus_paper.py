@@ -35,7 +35,7 @@ def main():
     scores = {}
     for name, settings in contenders.items():
         folder = arguments.out / str(budget) / name
-        shared = {"runs": arguments.runs, "grid": {}, "test_games": 60}
+        shared = {"expert": False, "runs": arguments.runs, "grid": {}, "test_games": 60}
         evoleven.study(folder, resume=True, progress=True, **shared, **settings)
         results = [evoleven.load_run(run).result for run in sorted(folder.glob("cell-*"))]
         scores[name] = [result["score"] for result in results]

@@ -20,8 +20,8 @@ from evoleven.arena.play import play_job, prepare
 from evoleven.base.files import write_atomically
 
 EMBEDDED_GAMES = 400
-_SHARES_REDRAWN = (0.0, 0.1, 0.2, 0.35, 0.5, 0.7)
-_GENERATIONS = (1, 6, 16, 64)
+_SHARES_REDRAWN = (0.0, 0.2, 0.5)
+_GENERATIONS = (1, 6)
 TOLERATED_GOALS = 0.5
 TOLERATED_SHARE = 0.2
 
@@ -43,12 +43,13 @@ def _evolved(folder: Path, generations: int) -> Team:
 
 
 def ladder(folder: Path) -> list[Team]:
-    """Twelve teams from weak to strong, the same every time."""
+    """Plain teams and then experts, from weak to strong, the same every time."""
     scripted = evoleven.load_team("scripted")
     return [
         *map(evoleven.load_team, ("random", "swarm")),
         *(_degraded(scripted, share) for share in _SHARES_REDRAWN),
         *(_evolved(folder, generations) for generations in _GENERATIONS),
+        *map(evoleven.load_team, ("expert", "champion")),
     ]
 
 
