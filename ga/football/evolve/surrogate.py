@@ -3,6 +3,7 @@
 One game says little about one team, but it says a little about every gene of that team. A ridge
 regression adds that up: fitness is an opponent's level plus an effect for each gene's action.
 Effects are expected to be larger in busier cells, and alike in cells that share a feature's value.
+The same regression on pure noise gives a doubt: a way in which the effects could be wrong together.
 """
 
 import random
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.linalg import LinearOperator, lsqr
 
+from evoleven.base.seeds import derive_seed
 from evoleven.ga.football.evolve.genome import Genes, TableGenome, Visits
 from evoleven.ga.football.evolve.members import ScoredGame
 
@@ -21,13 +23,14 @@ Floats = NDArray[np.float64]
 
 MAX_GAMES = 2500
 MAX_REMEMBERED_GENES = 1_000_000
-HALF_LIFE_GAMES = 1000  # genes interact, so old teams say less about today's
-SPREAD = 0.8  # of random tables' fitness, expected before any game, in units of a game's noise
-SHARED = 0.35  # the size of each effect that cells share, against a cell's own
+HALF_LIFE_GAMES = 600  # genes interact, so old teams say less about today's
+SPREAD = 0.7  # of random tables' fitness, expected before any game, in units of a game's noise
+SHARED = 1.0  # the size of each effect that cells share, against a cell's own
 LEVEL = 3.0  # the same for an opponent's level
 WORST = 2.0  # standard deviations; a rout counts as no worse than this
 CURIOSITY = 1.5  # the most by which doubts are scaled in guiding one child
-ITERATIONS = 15
+ITERATIONS = 30
+DOUBTS = 6
 
 
 class Surrogate:
@@ -37,7 +40,8 @@ class Surrogate:
         self._genes = np.empty((0, len(genome)), np.uint8)
         self._opponents: list[int] = []
         self._fitness: list[float] = []
-        self._effects = self._doubts = np.zeros((len(genome), len(genome.template.actions)))
+        self._effects = np.zeros((len(genome), len(genome.template.actions)))
+        self._doubts = np.zeros((DOUBTS, *self._effects.shape))
 
     def remember(self, games: Sequence[tuple[Genes, ScoredGame]]) -> None:
         fitness = np.array([game.fitness for _, game in games])
@@ -75,10 +79,17 @@ class Surrogate:
         target = weights * (fitness - fitness.mean())
         solution, *_ = lsqr(design, target, damp=1, iter_lim=ITERATIONS)
         noise = np.sqrt(np.mean((target - design @ solution) ** 2) / np.mean(weights**2))
-        tried = (backwards[1] @ weights).reshape(-1, actions)
-        self._effects, self._doubts = np.zeros((2, *self._effects.shape))
-        self._effects[used] = sharing @ solution[: count * actions].reshape(count, -1)
-        self._doubts[used] = noise / np.sqrt(tried + sizes[:, None] ** -2)
+        generator, unknowns = (
+            np.random.default_rng(derive_seed(repr(self._fitness[-8:]))),
+            [solution],
+        )
+        for _ in range(DOUBTS):
+            guess = generator.normal(0, noise, len(solution))
+            misfit = generator.normal(0, noise, games) - design @ guess
+            unknowns.append(guess + lsqr(design, misfit, damp=1, iter_lim=ITERATIONS)[0])
+        effects = np.zeros((len(unknowns), *self._effects.shape))
+        effects[:, used] = [sharing @ x[: count * actions].reshape(count, -1) for x in unknowns]
+        self._effects, self._doubts = effects[0], effects[1:]
 
     def _sharing(self, used: NDArray[Any], sizes: Floats) -> Any:
         """From the unknowns, one for each cell and one for each feature's value, to the cells."""
@@ -90,17 +101,19 @@ class Surrogate:
         return self._effects[np.arange(len(self._genome)), np.array(teams)].sum(axis=1)
 
     def guide(self, genes: Genes, share: float, direction: int) -> None:
-        """Redraw a `share` of the genes in use, each action about as often as it may be the best.
+        """Redraw about a `share` of the genes in use, each action as often as it may be the best.
 
-        This is Thompson sampling. Many doubtful choices are thus tried in every game, while those
-        known to be bad cost no more games.
+        This is Thompson sampling. Doubtful choices keep being tried, while those known to be bad
+        cost no more games. Like cells are redrawn together, since one alone may change little.
         """
         if not share:
             return
         generator = np.random.default_rng(random.getrandbits(64))
-        cells = np.flatnonzero((generator.random(len(genes)) < share) & (self._doubts[:, 0] > 0))
-        doubts = generator.uniform(0, CURIOSITY) * self._doubts[cells]
-        drawn = direction * self._effects[cells] + doubts * generator.standard_normal(doubts.shape)
+        kinds = self._genome.kinds[:, generator.integers(1, self._genome.kinds.shape[1])]
+        chosen = generator.random(kinds.max() + 1) < share
+        cells = np.flatnonzero(chosen[kinds] & (self._doubts[0, :, 0] != 0))
+        mix = generator.normal(0, generator.uniform(0, CURIOSITY) / np.sqrt(DOUBTS), DOUBTS)
+        drawn = direction * self._effects[cells] + np.tensordot(mix, self._doubts[:, cells], 1)
         best = np.where(self._genome.applies[cells], drawn, -np.inf).argmax(axis=1)
         for cell, action in zip(cells.tolist(), best.tolist(), strict=True):
             genes[cell] = action
