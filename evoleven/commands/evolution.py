@@ -33,7 +33,7 @@ Opponents = Annotated[
         "--opponent",
         metavar="TEAM",
         help=f"{TEAM_HELP} Repeatable.",
-        show_default="scripted and expert",
+        show_default="scripted, expert and champion",
     ),
 ]
 TestGames = Annotated[int | None, Option(help="Fresh games that measure a champion.")]

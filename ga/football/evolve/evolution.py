@@ -150,8 +150,9 @@ class Evolution:
 
     def _pair(self, members: Sequence[Member]) -> list[Pairing]:
         games, pool = self.settings.games, range(len(self.form))
-        if self.settings.schedule == "hardest":
-            drawn = league.draw_opponents(self.form, len(members))
+        if self.settings.schedule != "all":
+            form = self.form if self.settings.schedule == "hardest" else [1.0] * len(pool)
+            drawn = league.draw_opponents(form, len(members))
             return [pair(*both, games) for both in zip(members, drawn, strict=True)]
         return [pair(member, opponent, games) for member in members for opponent in pool]
 

@@ -63,7 +63,7 @@ def _race_pairings(
     pool = range(len(evolution.form))
     with seeded(evolution.settings.seed, "race", stage):
         drawn = league.draw_opponents(evolution.form, games)
-    if evolution.settings.win_rate or evolution.settings.schedule == "all":
+    if evolution.settings.win_rate or evolution.settings.schedule != "hardest":
         drawn = [game % len(pool) for game in range(games)]
     return [pair(member, o, drawn.count(o)) for member in field for o in pool if o in drawn]
 

@@ -16,8 +16,9 @@ from evoleven.ga.settings import RunSettings
 KIND = "football"
 LEAGUE_GENERATIONS_PER_OPPONENT = 40
 WIN_RATE_GENERATIONS = 120  # at most
-# Full strength is slower, so it gets fewer games. The easy opponent gives random tables a start.
-FULL_STRENGTH = {"opponents": ["scripted", "expert"], "generations": 32, "test_games": 100}
+FULL_STRENGTH = {"generations": 32, "test_games": 60}  # fewer games, since they are slower
+# Against strong teams alone, tables learn only to defend, so the easy one keeps its share of games.
+LADDER = {"opponents": ["scripted", "expert", "champion"], "schedule": "even"}
 _BREEDING = (
     "population",
     "lag",
@@ -80,11 +81,11 @@ class EvolveSettings(RunSettings):
 
     fitness: Literal["goals", "paper"] = "goals"
     games: int = Field(default=1, ge=1, le=1000)
-    schedule: Literal["hardest", "all"] = "hardest"
+    schedule: Literal["hardest", "even", "all"] = "hardest"
     rescored: int = Field(default=8, ge=0, le=10_000)
     prior_games: float = Field(default=10, ge=0, le=1000)
     surrogate: bool = True
-    guided: float = Field(default=0.4, ge=0, le=1)
+    guided: float = Field(default=0.7, ge=0, le=1)
     race_share: float = Field(default=0.1, ge=0, le=10)
     test_games: int = Field(default=200, ge=2, le=100_000)
 
@@ -100,11 +101,12 @@ class EvolveSettings(RunSettings):
         implied: dict[str, Any] = {} if given.get("start") else {"expert": not is_paper}
         if {**implied, **given}.get("expert") and not tunes:
             implied |= FULL_STRENGTH
+            if not any(given.get(name) for name in ("opponents", "league", "win_rate")):
+                implied |= LADDER
         if isinstance(league := given.get("league"), int):
             implied |= {"generations": LEAGUE_GENERATIONS_PER_OPPONENT * league, "test_games": 400}
         if given.get("win_rate") is not None:
             implied |= {"generations": WIN_RATE_GENERATIONS, "test_games": 400}
-            implied["opponents"] = ["scripted"]
         if given.get("start"):
             implied["guided"] = 0.1  # most of a good team's genes should stay as they are
         if tunes:

@@ -125,6 +125,8 @@ def _defaults_of_version_1(values: Mapping[str, Any]) -> dict[str, Any]:
     win_rate = float(str(values.get("win_rate") or 0).strip(" %"))
     defaults = {"expert": win_rate > 65, "opponents": ["expert" if skilled else "scripted"]}
     has_own_length = win_rate or values.get("league") or values.get("preset") == "paper"
+    if values.get("surrogate", True) and not {"start", "genes", "preset"} & values.keys():
+        defaults["guided"] = 0.4
     return defaults if has_own_length else defaults | {"generations": 64}
 
 

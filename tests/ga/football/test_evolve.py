@@ -45,9 +45,9 @@ def test_the_folder_accounts_for_every_match_and_tests_on_fresh_seeds(evolve):
     assert len(set(header)) == len(header) and [row[0] for row in rows] == list("01234")
     games = run.journal("matches") + list(csv.DictReader((run.path / "final_matches.csv").open()))
     tests = [game for game in games if game["stage"] == "test"]
-    assert len(tests) == 2 * 4 and len(games) == run.result["matches"] + len(tests)
+    assert len(tests) == 3 * 4 and len(games) == run.result["matches"] + len(tests)
     assert len({game["seed"] for game in games}) == len(games)
-    assert [game["side"] for game in tests].count("left") == 4
+    assert [game["side"] for game in tests].count("left") == 6
     assert list(*evoleven.load_team(run.path).tables) == run.result["actions"]
 
 

@@ -50,8 +50,8 @@ def test_a_table_evolves_on_from_tuned_tactics(evolve):
         ({"preset": "paper"}, False, ["scripted"]),
         ({"win_rate": "75%"}, True, ["scripted"]),
         ({"start": "swarm"}, False, ["scripted"]),
-        ({"start": "swarm", "expert": True}, True, ["scripted", "expert"]),
-        ({"start": "champion"}, True, ["scripted", "expert"]),
+        ({"start": "swarm", "expert": True}, True, ["scripted", "expert", "champion"]),
+        ({"start": "champion"}, True, ["scripted", "expert", "champion"]),
         ({"start": "champion", "expert": False}, False, ["scripted"]),
     ],
 )
