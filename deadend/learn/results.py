@@ -16,7 +16,7 @@ from evoleven.deadend.game.stage import Stage
 from evoleven.deadend.game.stepping import OUTCOME_NAMES
 
 LENGTH_BINS = 30
-FILMS, FRAMES_A_SECOND = 4, 5
+FILMS, FRAMES_A_SECOND = 6, 5
 
 
 def intervals(endings: Endings, stage: Stage) -> dict[str, list[float | None]]:

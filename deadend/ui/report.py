@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -31,8 +32,6 @@ from evoleven.ga.report.page import Section, write_page
 from evoleven.ga.report.sections import curve_note, score_sections, settings_section
 from evoleven.ga.runs import Run
 
-# Narrow enough to be read on a phone.
-WIDTH_INCHES = 4.8
 MEASURES = {
     "performance": ("Kills, %", 1),
     "median_seconds": ("Median game,\xa0s", 1),
@@ -56,8 +55,12 @@ def write_dead_end_report(
             f"{runs[0].path} has its own report, which `deadend reproduce --resume` writes again"
         )
     runs = [replace(run, settings=current_settings(run.settings)) for run in runs]
-    groups, adapting = group_runs(runs, dead_end_basis), runs[0].kind == ADAPTATION
-    course = _adaptation_sections(groups) if adapting else [_training_section(groups)]
+    groups, adapting = (
+        group_runs(list(map(_readable, runs)), dead_end_basis),
+        runs[0].kind == ADAPTATION,
+    )
+    bands = sorted({tuple(it.settings["band"]) for it in runs if it.settings.get("rule") == "band"})
+    course = _adaptation_sections(groups, bands) if adapting else [_training_section(groups)]
     if len(runs) == 1:
         subject = f"run {runs[0].path.resolve().name}"
         sections = [*_result_section(runs[0]), *_game_sections(runs[0]), *course]
@@ -69,12 +72,20 @@ def write_dead_end_report(
     write_page(page, f"Dead End: {subject}", sections, figures, figure_format)
 
 
-def _stage_spread_out(run: Run) -> Run:
-    """A row for each setting of the stage, but for the map, which the games show."""
-    settings = {**run.settings, **run.settings["stage"]}
+def _readable(run: Run) -> Run:
+    """With settings short enough to label a group. A map goes by a digest."""
+    settings = dict(run.settings)
+    if drawn := settings["stage"].get("map"):
+        digest = sha256(drawn.encode()).hexdigest()[:8]
+        settings["stage"] = {**settings["stage"], "map": f"#{digest}"}
     if "band" in settings:
         settings["band"] = "{:g} to {:g}%".format(*settings["band"])
-    return replace(run, settings={**settings, "stage": None, "map": None})
+    return replace(run, settings=settings)
+
+
+def _stage_spread_out(run: Run) -> Run:
+    """A row for each setting of the stage."""
+    return replace(run, settings={**run.settings, **run.settings["stage"], "stage": None})
 
 
 def _player_name(label: str) -> str:
@@ -142,14 +153,8 @@ def _game_sections(run: Run) -> list[Section]:
     ]
 
 
-def _new_figure(panels: int = 1, height: float = 2.8) -> tuple[Figure, list[Axes]]:
-    figure, axes = new_figure(panels, height=height)
-    figure.set_figwidth(WIDTH_INCHES)
-    return figure, axes
-
-
 def _histogram(lengths: dict[str, Any]) -> Figure:
-    figure, [plot] = _new_figure()
+    figure, [plot] = new_figure(height=2.8)
     width, below = lengths["bin_seconds"], 0
     for outcome, counts in lengths["counts"].items():
         style: Any = {"color": OUTCOME_COLOURS[outcome], "label": OUTCOME_WORDS[outcome]}
@@ -161,29 +166,27 @@ def _histogram(lengths: dict[str, Any]) -> Figure:
 
 
 def _training_section(groups: Sequence[Group]) -> Section:
-    figure = fitness_curves(groups)
-    if len(groups) == 1:
-        figure.set_figwidth(WIDTH_INCHES)
     text = "Fitness is the kills in a short spell of play, less any win_penalty for each loss."
-    return Section("fitness", "Fitness", text + curve_note(groups), figure)
+    return Section("fitness", "Fitness", text + curve_note(groups), fitness_curves(groups))
 
 
-def _adaptation_sections(groups: Sequence[Group]) -> list[Section]:
+def _adaptation_sections(groups: Sequence[Group], bands: Sequence[Any]) -> list[Section]:
     note = "Each point scores the dogs of that moment on a few fresh games, so it is noisy."
     kills = {"performance": "Kills, %"}
     quality = {"chase": "Chase", "interest": "The paper's interest", "effort": "Dogs' effort"}
     effort = "Effort is the share of their top speed that the dogs use."
     return [
-        Section("kills", "Kill rate", note + curve_note(groups), _course(groups, kills, 2.8)),
+        Section(
+            "kills", "Kill rate", note + curve_note(groups), _course(groups, kills, 2.8, bands)
+        ),
         Section("chase", "Chase, interest and effort", effort, _course(groups, quality, 1.9)),
     ]
 
 
-def _course(groups: Sequence[Group], columns: dict[str, str], height: float) -> Figure:
-    figure, axes = _new_figure(len(columns), height)
-    bands = {
-        tuple(it.runs[0].settings["band"]) for it in groups if it.runs[0].settings["rule"] == "band"
-    }
+def _course(
+    groups: Sequence[Group], columns: dict[str, str], height: float, bands: Sequence[Any] = ()
+) -> Figure:
+    figure, axes = new_figure(len(columns), height=height)
     for plot, (column, label) in zip(axes, columns.items(), strict=True):
         for index, group in enumerate(groups[:MAX_CURVES]):
             name = group.label if len(groups) > 1 else label
@@ -191,7 +194,7 @@ def _course(groups: Sequence[Group], columns: dict[str, str], height: float) -> 
         plot.set(
             ylabel=label, xlim=(0, None), ylim=(-2, 102) if column == "performance" else (0, 1.03)
         )
-        for low, high in sorted(bands) if column == "performance" else ():
+        for low, high in bands:
             asked = f"The band, {low:g} to {high:g}%"
             plot.axhspan(low, high, color=COLOURS[2], alpha=0.15, linewidth=0, label=asked)
         if len(groups) == 1:

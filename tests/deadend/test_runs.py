@@ -90,3 +90,11 @@ def test_a_finished_run_of_format_1_keeps_its_result_and_gets_its_dogs_back(tmp_
     assert "these dogs killed in 18%" in (run / "report.html").read_text()
     page = evoleven.report([run, stored("paper", tmp_path)], tmp_path / "both.html").read_text()
     assert "Dead End: 2 runs" in page and "unfinished" in page
+
+
+def test_runs_on_different_maps_are_told_apart_by_short_labels(tmp_path, no_report):
+    for stage in "pillars", "rooms":
+        small = {"base": stage, "time_limit": 0.1, "shortest_life": 0}
+        deadend.train(tmp_path / stage, generations=1, population=2, stage=small)
+    page = evoleven.report(tmp_path, tmp_path / "both.html").read_text()
+    assert "stage.map = #" in page and ".D." not in page and "are not compared" in page
