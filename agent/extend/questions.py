@@ -39,14 +39,13 @@ class Track(NamedTuple):
 @register_jitable
 def _track(world: World, slot: int) -> Track:
     tracks, me = world.tracks, world.me
-    number = slot + 1 - TEAM_SIZE * (slot >= TEAM_SIZE)
+    known, pos, vel, facing, age = False, complex(FAR, FAR), 0j, 0j, LOST
     if slot == world.number - 1:
-        return Track(number, True, me.pos, me.vel, me.facing, 0.0)
-    if slot == NO_ONE or tracks.age[slot] >= FORGOTTEN_AFTER:
-        return Track(number, False, complex(FAR, FAR), 0j, 0j, LOST)
-    facing = complex(float(tracks.facing_x[slot]), float(tracks.facing_y[slot]))
-    place, velocity = place_of(tracks, slot), velocity_of(tracks, slot)
-    return Track(number, True, place, velocity, facing, float(tracks.age[slot]))
+        known, pos, vel, facing, age = True, me.pos, me.vel, me.facing, 0.0
+    elif slot != NO_ONE and tracks.age[slot] < FORGOTTEN_AFTER:
+        known, pos, vel = True, place_of(tracks, slot), velocity_of(tracks, slot)
+        facing, age = complex(tracks.facing_x[slot], tracks.facing_y[slot]), float(tracks.age[slot])
+    return Track(slot + 1 - TEAM_SIZE * (slot >= TEAM_SIZE), known, pos, vel, facing, age)
 
 
 @register_jitable

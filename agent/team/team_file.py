@@ -203,12 +203,13 @@ def _check_defined(
         (FEATURES, ACTION_NAMES) if forgotten else ((*FEATURES, DUTY), BUILT_IN_ACTIONS)
     )
     known = {each.name: each.values for each in ours + extension.features}
-    missing = [f"feature {each.name!r}" for each in features if each.name not in known]
-    missing += [f"action {a!r}" for a in actions if a not in our_actions + extension.actions]
+    missing = [("feature", each.name) for each in features if each.name not in known]
+    missing += [("action", a) for a in actions if a not in our_actions + extension.actions]
     if missing:
+        kind, name = min(missing, key=lambda it: it[1] in (DUTY.name, *BUILT_IN_ACTIONS))
         files = ", ".join(map(repr, needed)) or "the module that defines it"
         raise EvolevenError(
-            f"the team needs {files} for its {missing[0]}; name that file with --module, "
+            f"the team needs {files} for its {kind} {name!r}; name that file with --module, "
             "or with modules= in Python"
         )
     for name, values in features:

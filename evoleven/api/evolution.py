@@ -40,8 +40,8 @@ def evolve(
     inputs = (stored_inputs(path, chosen, objects) if resume else None) or Inputs.load(
         chosen, objects
     )
-    _mention_unused_functions(inputs)
     compile_for(inputs, chosen)
+    _mention_unused_functions(inputs)
     # Workers start first: those that fork must not inherit the folder's lock.
     with (
         Evaluator(workers, scheduler).started() as evaluator,
@@ -58,6 +58,9 @@ def evolve(
 def _mention_unused_functions(inputs: Inputs) -> None:
     """A decorator alone adds nothing, which in a notebook is easy to believe."""
     used = Extension(tuple(inputs.code))
-    for value in list(vars(sys.modules["__main__"]).values()):
-        if (mark := addition_of(value)) and mark.name not in used.additions(mark.kind):
-            print(f"This run does not use {mark.name}; add it to modules=[...].", file=sys.stderr)
+    marks = filter(None, map(addition_of, list(vars(sys.modules["__main__"]).values())))
+    if names := sorted({it.name for it in marks if it.name not in used.additions(it.kind)}):
+        print(
+            f"This run uses only what is in modules=[...], so not {', '.join(names)}.",
+            file=sys.stderr,
+        )

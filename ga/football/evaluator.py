@@ -125,7 +125,9 @@ class Evaluator:
         With no opponent, each pair of the teams plays `games`. A `seed` gives the same games at
         every call, and they are those of `match` with that seed.
         """
-        rules = Rules(server, half_time, changes=changed_parameters(parameters))
+        rules = Rules(
+            server, _whole(half_time, "half_time", 1), changes=changed_parameters(parameters)
+        )
         games, code = _whole(games, "games", 1), load_extension(modules).modules
         ours = _contestants(teams, code)
         pool = ours if opponent is None else _contestants(opponent, code)

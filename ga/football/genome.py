@@ -93,7 +93,7 @@ class _Params:
     def __init__(self, team: Team) -> None:
         if not len(team.params):
             raise EvolevenError(
-                f"{team.name} has no params; give it some with team.replace() or in its file"
+                "the team has no params; give it some with team.replace() or in its file"
             )
         self.high = np.maximum(PARAM_LIMIT, 2 * abs(team.params))
         self.low = -self.high

@@ -3,6 +3,7 @@
 import json
 import multiprocessing
 import re
+import sys
 import threading
 from pathlib import Path
 
@@ -12,7 +13,12 @@ import pytest
 import evoleven
 from evoleven import Evaluator, EvolevenError, skills
 from evoleven.agent.extend.mistakes import FIELDS
+from evoleven.agent.extend.params import with_params
 from evoleven.agent.team.compiled import hooks_for
+from evoleven.arena.embedded.match import EmbeddedMatch
+from evoleven.arena.embedded.snapshot import Snapshot
+from evoleven.arena.job import Fixture, Rules
+from evoleven.base.records import new_array
 
 SCRIPTED = evoleven.load_team("scripted")
 LAYERS = (2, 2, 1)
@@ -151,6 +157,35 @@ def test_mates_hear_a_players_own_words_and_heed_whom_they_are_told(tactics):
     team = evoleven.load_team(player).replace(params=[2**55], tactics=tactics)
     evoleven.match("random", team, half_time=3)
     assert heard == {(n, 8 - n % 2, 8 - n % 2) for n in (2, 3, 4, 5, 6, 9, 10, 11)}
+
+
+def test_compiled_functions_know_what_plain_ones_do():
+    @evoleven.action
+    def gossip(world):
+        other, first = skills.mate(world, world.number % 11 + 1), skills.first_rival(world)
+        skills.say(world, first.number + skills.first_mate(world).number)
+        skills.heed(world, other.number)
+        news = world.words.heard + world.race.rival + world.goals_against + world.params[0]
+        if skills.rival(world, 1).known and other.age > 3:
+            return skills.turn(news + (other.vel + other.facing).real)
+        return skills.dash(news + first.pos.real)
+
+    team = SCRIPTED.using(go_back=gossip).replace(tactics={}, params=[20])
+    match = EmbeddedMatch(team, SCRIPTED, Fixture(1, True), Rules(half_time=10))
+    match.play_on(new_array(Snapshot, 80))
+    worlds = with_params(match.state["worlds"][0])[1:11]
+    assert any(world.words.heard for world in worlds)
+    for world in worlds:
+        assert hooks_for(team)[1](match.state["worlds"][0, world.number - 1], 0) == pytest.approx(
+            gossip(world), abs=1e-4
+        )
+
+
+def test_a_function_that_evolve_was_not_given_is_mentioned(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr(sys.modules["__main__"], "steer", steered(), raising=False)
+    tiny = {"population": 2, "offspring": 1, "generations": 0, "half_time": 1, "test_games": 2}
+    evoleven.evolve(tmp_path, workers=1, report=False, **tiny)
+    assert "so not steer" in capsys.readouterr().err
 
 
 def test_hints_name_only_fields_that_the_manual_describes():

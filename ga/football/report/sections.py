@@ -58,7 +58,7 @@ def football_sections(
         sections += [yardstick_section(runs[0]), *rule_sections(runs[0])]
     spread = "The share of genes in which two members differ, on average."
     if any(run.settings.get("genes", "table") != "table" for run in runs):
-        spread += " For tactics, it is their standard deviation as a share of their range."
+        spread += " For real genes, it is their standard deviation as a share of their range."
     *progress, components = _unseen_sections(groups, runs)
     sections += [
         *progress,
