@@ -109,7 +109,7 @@ def trial(name, how, seconds, expected, folder, chance):
     faults = faults_at_end(process, folder, [0] if how == signal.SIGKILL else [0, 130])
     if process.exitcode:
         faults += faults_at_end(
-            start(words + ["--resume"] * ("--out" in words), folder), folder, [0]
+            start(words + ["--resume"] * (folder / "run").exists(), folder), folder, [0]
         )
     found = files(folder)
     faults += [f"{it} differs" for it in found | expected if found.get(it) != expected.get(it)]
@@ -143,7 +143,7 @@ def main():
             passed[name, how.name] += not faults
             failed += bool(faults)
             for fault in faults:
-                print(name, how.name, fault)
+                print(name, how.name, fault, flush=True)
     for (name, how), count in passed.items():
         print(f"{name:<11}{how:<8}{count} passed ({clean[name][0]:.1f} s undisturbed)")
     print(f"{failed} of {given.trials} trials failed")

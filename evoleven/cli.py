@@ -55,3 +55,8 @@ def main() -> None:
         build_app()(prog_name="evoleven")
     except (EvolevenError, OSError) as error:
         sys.exit(f"error: {error}")
+    except KeyboardInterrupt:  # while the commands were being imported
+        sys.exit(130)
+    finally:
+        # A library's object that Ctrl-C left half closed would complain as it is collected.
+        sys.unraisablehook = lambda _: None
