@@ -136,6 +136,8 @@ class SideDetails(NamedTuple):
 
 @dataclass(frozen=True)
 class MatchResult:
+    """One finished game. `team` and `opponent` hold each side's goals and statistics."""
+
     fixture: Fixture
     team: SideStats
     opponent: SideStats

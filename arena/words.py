@@ -14,7 +14,7 @@ _FEATURES = {
     "advantage": ("{}", {"yes": "we outnumber them nearby", "no": "we have no advantage nearby"}),
     "kickable": ("{}", {"yes": "I have the ball", "no": "I do not have the ball"}),
     "place": ("I am in {}", _ENDS),
-    "closest": ("the first to the ball is {}", {"mate": "a mate", "rival": "a rival"}),
+    "closest": ("the one going for the ball is {}", {"mate": "a mate", "rival": "a rival"}),
     "ball": ("the ball is in {}", _ENDS),
     "duty": ("my duty is to {}", _DUTIES),
 }

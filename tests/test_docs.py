@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shlex
 import shutil
 import subprocess
@@ -61,3 +62,11 @@ def test_links_lead_somewhere():
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
             assert not anchor or anchor in anchors(target), (page.name, path, anchor)
+
+
+def test_the_reference_is_current():
+    script = "scripts/write_reference.py"
+    expected = runpy.run_path(ROOT / script)["reference"]()
+    is_current = (ROOT / "docs/reference.md").read_text(encoding="utf-8") == expected
+    assert is_current, f"a public name or its docstring has changed: run python {script}"
+    assert "### evoleven.evolve\n" in expected and "### class evoleven.deadend.Game\n" in expected

@@ -21,6 +21,8 @@ _SIDES = np.repeat([LEFT, RIGHT], TEAM_SIZE)
 
 @dataclass(frozen=True)
 class TeamStats:
+    """One team's statistics in one game log."""
+
     name: str
     goals: int
     ball_distance: float  # mean metres from the team's players to the ball
@@ -46,6 +48,8 @@ class TeamStats:
 
 @dataclass(frozen=True)
 class LogStats:
+    """What `stats` returns for one log."""
+
     left: TeamStats
     right: TeamStats
     cycles: int  # the clock where the log ends, or a shoot-out begins

@@ -21,6 +21,8 @@ class TeamTotals(TeamStats):
 
 @dataclass(frozen=True)
 class Totals:
+    """What `stats` returns for several logs: each one's statistics, and each team's totals."""
+
     logs: list[LogStats]
     teams: dict[str, TeamTotals]  # by name; a team that met itself has one for each side
 

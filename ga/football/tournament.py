@@ -23,6 +23,8 @@ PRIOR_GAMES = 1.0  # drawn, shared over a team's opponents, so that an unbeaten 
 
 @dataclass(frozen=True)
 class Standing:
+    """One team's rating in a tournament, with its 95% interval, and its record."""
+
     team: str
     rating: float
     interval: tuple[float, float]

@@ -40,6 +40,8 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Explanation:
+    """What `explain` returns. `explanation_as_text` puts it in words."""
+
     name: str
     opponent: str
     goal_difference: Estimate

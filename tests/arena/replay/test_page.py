@@ -146,7 +146,10 @@ def test_a_player_off_the_ball_gives_their_reasons_also_from_a_log_of_version_on
     tab.click("#pitch", *on_pitch(log.place[frame, player]))
     assert colour_at(tab, ahead)[0] > before[0][0] and colour_at(tab, behind) == before[1]
     assert tab.one("#action") == "Go back to my place"
-    assert tab.each("#reasons li")[2:4] == ["I am in our end", "the first to the ball is a mate"]
+    assert tab.each("#reasons li")[2:4] == [
+        "I am in our end",
+        "the one going for the ball is a mate",
+    ]
     assert not tab.one("#belief")
     assert tab.each("header bdi") == ["scripted (left)", "scripted (right)"]
 
