@@ -6,7 +6,7 @@ import gc
 import io
 import signal
 import sys
-import threading
+import time
 from collections.abc import Callable
 from importlib import import_module
 from pkgutil import iter_modules
@@ -33,10 +33,16 @@ def build_app() -> Callable[..., object]:
     return command
 
 
+def _interrupt_soon() -> None:
+    time.sleep(0.01)
+    _thread.interrupt_main(signal.SIGTERM)
+
+
 def _interrupt_again(lost: "sys.UnraisableHookArgs") -> None:
     """Python drops a Ctrl-C that falls in a callback from C, of which loading code makes many."""
     if issubclass(lost.exc_type, KeyboardInterrupt):
-        threading.Timer(0.01, _thread.interrupt_main, [signal.SIGTERM]).start()
+        # A Thread would wait here until it had started, so the interrupt could be dropped again.
+        _thread.start_new_thread(_interrupt_soon, ())
     else:
         sys.__unraisablehook__(lost)
 
