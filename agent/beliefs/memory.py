@@ -7,15 +7,16 @@ someone has kicked the ball, so the variances are widened before it is weighed.
 
 import math
 
-from evoleven.agent.beliefs.world import NEVER, BallTrack, World
+from evoleven.agent.beliefs.world import LOST, NEVER, BallTrack, World
 from evoleven.agent.rules.command import Verb
-from evoleven.agent.rules.modes import Mode
-from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.agent.rules.halves import cycles_in, most_halves
+from evoleven.agent.rules.modes import Mode, ball_is_live
 from evoleven.agent.rules.physics import kick_awkwardness, kick_reach, turn_inertia
 from evoleven.agent.rules.vectors import capped, dot, length, seen_from, squared, unit
 from evoleven.agent.rules.vision import CONE_COSINES
-from evoleven.agent.sense.percept import Percept
+from evoleven.agent.sense.percept import OURS, Percept
 from evoleven.base.jit import inlined, kernel
+from evoleven.base.lanes import lanes, store
 
 BALL_MEMORY_CYCLES = 10
 FEEL_MEMORY_CYCLES = 2
@@ -43,11 +44,26 @@ SIGHT_VARIANCES = (1.2e-3, 3.5e-4)
 VARIANCES_A_SQUARE_METRE = (8e-4, 3e-5)
 
 
-@inlined
-def _reserve_needed(world: World) -> float:
-    half = max(1, world.server.half_time * CYCLES_PER_SECOND)
-    cycles_left = half - world.time if world.time < half else max(0, 2 * half - world.time)
-    return RATIONED_SHARE * world.server.stamina_capacity * cycles_left / half
+@kernel
+def _ration_reserve(world: World) -> None:
+    """The reserve is refilled for each normal half, and once for extra time and penalties."""
+    server, half = world.server, 1
+    while half < server.nr_normal_halfs and world.time >= cycles_in(server, half):
+        half += 1
+    start, end = cycles_in(server, half - 1), cycles_in(server, half)
+    if world.time >= end and server.nr_extra_halfs:
+        start, end = end, cycles_in(server, most_halves(server))
+    world.me.refilled_at = end
+    world.me.ration = RATIONED_SHARE * server.stamina_capacity / max(1, end - start)
+
+
+@kernel
+def _turn_for_penalty(world: World) -> None:
+    """The frame has turned, so all that was believed in the old one is wrong."""
+    world.plan.turned_at = world.steps
+    world.plan.penalties += world.mode_side == OURS
+    world.ball.age, world.ball.known = NEVER, False
+    store(world.tracks.age, lanes(world.tracks.age) * 0.0 + LOST)
 
 
 @inlined
@@ -71,7 +87,8 @@ def _track_self(world: World, percept: Percept, elapsed: int) -> complex:
     me.pos += me.vel * (elapsed / world.kind.player_decay)
     me.stamina, me.effort = percept.stamina, percept.effort
     me.stamina_reserve, me.frozen = percept.stamina_reserve, percept.frozen
-    me.spare_stamina = me.stamina + min(0.0, me.stamina_reserve - _reserve_needed(world))
+    needed = me.ration * max(0, me.refilled_at - world.time)
+    me.spare_stamina = me.stamina + min(0.0, me.stamina_reserve - needed)
     if not (percept.saw and percept.located):
         return 0j
     correction = percept.pos - me.pos
@@ -162,7 +179,10 @@ def _track_mode(world: World, percept: Percept) -> None:
         world.mode, world.mode_side, world.mode_since = percept.mode, percept.mode_side, world.steps
         world.goals_for, world.goals_against = percept.goals_for, percept.goals_against
         world.goalie_holds_ball = False
-        if world.mode != Mode.PLAY_ON:
+        _ration_reserve(world)
+        if world.mode == Mode.PENALTY_SETUP:
+            _turn_for_penalty(world)
+        if not ball_is_live(world.mode):
             world.plan.took_restart_at = -NEVER
             world.ball.vel, world.ball.pos_variance = 0j, WHISTLE_VARIANCE
     if percept.caught_ball:
@@ -213,7 +233,7 @@ def track_self_and_ball(world: World, percept: Percept) -> None:
             _see_ball(world, percept, face)
         elif _should_have_seen_ball(world, face):
             ball.age += BALL_MEMORY_CYCLES
-        if world.mode != Mode.PLAY_ON and world.mode != Mode.GOAL_KICK:
+        if not ball_is_live(world.mode) and world.mode != Mode.GOAL_KICK:
             ball.vel = 0j
         world.saw_at = world.steps
     _size_up_ball(world)

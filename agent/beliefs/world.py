@@ -41,6 +41,8 @@ class Me(Record):
     effort: float = 1.0
     stamina_reserve: float
     spare_stamina: float  # less than `stamina` once the reserve would not last the half
+    refilled_at: int  # the time until which it has to last
+    ration: float  # of it, for each cycle until then
     frozen: bool
 
 
@@ -125,6 +127,15 @@ class Plan(Record):
     took_restart_at: int = -NEVER
     teed_up_at: int = -NEVER
     caught_at: int = -NEVER
+    # The goalie's view of who played the ball, and what it was at the last thought
+    rival_played_last: bool
+    ball_course: complex
+    mate_gap: float
+    rival_gap: float
+    # The shoot-out
+    penalties: int  # that the team has been given
+    took_penalty: int  # the last of those that this player took
+    turned_at: int  # when the frame last turned, for a penalty
 
 
 class Words(Record):

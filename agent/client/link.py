@@ -9,7 +9,7 @@ from asyncio_dgram import TransportClosed
 from evoleven.agent.client.player import Player
 from evoleven.agent.client.setup import Setup
 from evoleven.agent.protocol import events
-from evoleven.agent.protocol.orders import BYE, init_text
+from evoleven.agent.protocol.orders import BYE
 from evoleven.base.errors import EvolevenError
 
 Address = tuple[str, int]
@@ -17,12 +17,22 @@ Address = tuple[str, int]
 RETRY = 0.25  # seconds between repeats of `init`
 ALREADY_IN = b"(error only_init_allowed_on_init_port)"  # the answer to a repeat, from our own port
 
+NO_ROOM = "no_more_player_or_goalie_or_illegal_client_version"
 _REFUSALS = {
     "no_more_team": "two other teams are there already",
-    "no_more_player_or_goalie_or_illegal_client_version": (
+    NO_ROOM: (
         "a team of that name is there already (choose another name), or the server is older than 18"
     ),
 }
+
+
+class Refusal(EvolevenError):
+    def __init__(self, team: str, reason: str) -> None:
+        super().__init__(f"the server refused the team {team}: {_REFUSALS.get(reason, reason)}")
+        self.team, self.reason = team, reason
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Refusal, (self.team, self.reason)
 
 
 async def send(stream: Any, datagram: bytes, to: Address | None) -> None:
@@ -48,12 +58,12 @@ class Link:
         # Done when the player has heard that time is over, or their mind has raised an error.
         self.ended: asyncio.Future[Exception | None] = self._loop.create_future()
 
-    async def join(self, goalie: bool, patience: float) -> bool:
+    async def join(self, greeting: bytes, patience: float) -> bool:
         tries = 0  # counted, so that a pause of our own uses up no patience
         while self._peer is None:
             try:
                 async with asyncio.timeout(RETRY):
-                    await self._knock(goalie)
+                    await self._knock(greeting)
             except TimeoutError:
                 tries += 1
                 if self._peer is None and tries * RETRY >= patience:
@@ -61,8 +71,8 @@ class Link:
         self._playing = asyncio.create_task(self._play())
         return True
 
-    async def _knock(self, goalie: bool) -> None:
-        await send(self._stream, init_text(self._setup.name, goalie), self._front_door)
+    async def _knock(self, greeting: bytes) -> None:
+        await send(self._stream, greeting, self._front_door)
         while self._peer is None:
             with suppress(OSError):
                 self._greet(*await self._stream.recv())
@@ -72,10 +82,8 @@ class Link:
         event = events.parse(datagram)
         is_welcome = isinstance(event, events.Admitted) or datagram.startswith(ALREADY_IN)
         if isinstance(event, events.ServerError) and sender[1] == self._front_door[1]:
-            self.player.handle(event)
-            if self.player.server_errors:
-                reason = _REFUSALS.get(event.reason, event.reason)
-                raise EvolevenError(f"the server refused the team {self._setup.name}: {reason}")
+            if not is_welcome:
+                raise Refusal(self._setup.name, event.reason)
         elif is_welcome or sender[0] == self._front_door[0]:
             # If the welcome was lost, the first sound `sense_body` shows that we are in.
             self.player.receive(datagram)

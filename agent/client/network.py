@@ -3,18 +3,20 @@
 import asyncio
 import socket
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from functools import partial
 from typing import Any
 
 import asyncio_dgram
 
 from evoleven.agent.client.coach import Coach
-from evoleven.agent.client.link import Address, Link
+from evoleven.agent.client.link import NO_ROOM, Address, Link, Refusal
 from evoleven.agent.client.minds import new_minds
 from evoleven.agent.client.player import Player
+from evoleven.agent.client.rejoining import rejoin, score_if_gone
 from evoleven.agent.client.report import TeamReport, report_on
 from evoleven.agent.client.setup import Setup
-from evoleven.agent.protocol.orders import checked_name, wire_name
+from evoleven.agent.protocol.orders import checked_name, init_text, wire_name
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.team.team import Team
 from evoleven.base.errors import EvolevenError
@@ -44,12 +46,39 @@ def _cycles_felt(links: Sequence[Link]) -> int:
     return sum(link.player.cycles_felt for link in links)
 
 
-async def _watch(links: Sequence[Link]) -> None:
+async def _join(
+    links: Sequence[Link], coach: Coach | None, name: str, patience: float, silence: float
+) -> bool:
+    """One at a time, because the server numbers players as they arrive."""
+    for link in links:
+        first = link is links[0]
+        if not await link.join(init_text(name, goalie=first), patience if first else silence):
+            return False
+        # The last player starts the count to the kick-off, so all else is done before.
+        if coach and link in links[-2:] and links[0].player.time <= 0:
+            await coach.assign(range(2, link.player.number + 1))
+    return True
+
+
+async def _come_back(
+    links: Sequence[Link], server: Address, refusal: Refusal, silence: float
+) -> bool:
+    """Our goalie's place is taken: by ourselves before a crash, or else by another team."""
+    with closing(await _open(server, None)) as stream:
+        goals = await score_if_gone(stream, server, refusal.team)
+    if goals is None:
+        raise refusal
+    for link in links:
+        link.player.game.goals = dict(goals)
+    return await rejoin(links, refusal.team, silence)
+
+
+async def _watch(links: Sequence[Link], silence: float) -> None:
     """Return when the game is over or the server has gone quiet."""
     # Looks are counted instead of seconds, so that a pause of our own is not held against it.
     quiet_looks, cycles = 0, 0
     ends = [link.ended for link in links]
-    while quiet_looks < SILENCE / TICK:
+    while quiet_looks < silence / TICK:
         ended, _ = await asyncio.wait(ends, timeout=TICK, return_when=asyncio.FIRST_COMPLETED)
         for end in ended:
             if error := end.result():
@@ -69,9 +98,10 @@ async def play_team(
     name: str | None = None,
     on_ready: Callable[[], object] | None = None,
     patience: float = 10.0,
+    silence: float = SILENCE,
     sockets: Sequence[socket.socket] | None = None,
 ) -> TeamReport:
-    """Play until time is over or the server falls silent.
+    """Play until time is over, or the server has been silent for `silence` seconds.
 
     `on_ready` is called once all eleven are in. `patience` is how many seconds to wait for a server
     that has yet to start. `sockets` are bound ones for the players and then the coach, and are
@@ -88,19 +118,19 @@ async def play_team(
         if team.tactics:
             stream = await _open(server, sockets[TEAM_SIZE] if sockets else None)
             coach = Coach(setup, stream, server, team.formation.roles, partial(_cycles_felt, links))
-        # One at a time, because the server numbers players as they arrive.
-        for link in links:
-            first = link is links[0]
-            if not await link.join(goalie=first, patience=patience if first else SILENCE):
-                raise EvolevenError(f"no answer from a server at {host}:{port}; is it running?")
-            # The last player starts the count to the kick-off, so all else is done before.
-            if coach and link in links[-2:] and links[0].player.time <= 0:
-                await coach.assign(range(2, link.player.number + 1))
+        try:
+            answered = await _join(links, coach, setup.name, patience, silence)
+        except Refusal as refusal:
+            if refusal.reason != NO_ROOM or setup.side:
+                raise
+            answered = await _come_back(links, server, refusal, silence)
+        if not answered:
+            raise EvolevenError(f"no answer from a server at {host}:{port}; is it running?")
         if coach:
             await coach.leave()
         if on_ready:
             on_ready()
-        await _watch(links)
+        await _watch(links, silence)
         if coach and coach.failure:
             links[0].player.server_errors[coach.failure] += 1
         return report_on(setup, [link.player for link in links])

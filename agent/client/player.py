@@ -47,6 +47,7 @@ class Player:
         self.time = -1
         self.awaits_see = False
         self.finished = False
+        self.is_sent_off = False  # as the server said when we came back
         self.bad_messages = 0
         self.server_errors: Counter[str] = Counter()
         self.verbs_sent: Counter[int] = Counter()
@@ -140,8 +141,6 @@ class Player:
             return b""
         self._may_act = False
         self.cycles_acted += 1
-        if self.game.shoot_out:
-            return neck_text(0.0)
         verb, power, angle, place, neck_turn, new_view = self.mind.decide(self._percepts)
         text = body_text(verb, power, angle, place)
         if text:
@@ -164,7 +163,7 @@ class Player:
                 self.game.hear(call, time)
                 self._follow_game()
             case events.Admitted(side, number, mode) if self.game.since < 0:
-                self.number = number
+                self.number = number or self.number  # a reconnection's answer has none
                 self._setup.take_side(side)
                 self.game.hear(mode, -1)
             case events.ServerParameters() | events.TypeDefined() | events.TypeAssigned():
@@ -184,6 +183,7 @@ class Player:
 
     def _follow_game(self) -> None:
         game, side, percept = self.game, self._setup.side, self.senses.percept
+        self.senses.side = game.frame_of(side)
         percept.mode = game.mode
         percept.mode_side = game.side * side
         percept.caught_ball = game.catcher * side > 0

@@ -3,7 +3,14 @@
 import re
 
 from evoleven.agent.protocol.events import SIDES
-from evoleven.agent.rules.modes import MODES_BY_NAME, Mode, is_restart, is_stoppage
+from evoleven.agent.rules.modes import (
+    MODES_BY_NAME,
+    Mode,
+    is_restart,
+    is_shoot_out,
+    is_stoppage,
+    penalty_frame,
+)
 from evoleven.agent.rules.pitch import LEFT, NOBODY, RIGHT
 from evoleven.agent.sense.perception import LATEST_STRAGGLER
 
@@ -14,7 +21,7 @@ _MODES: dict[str, tuple[Mode, int]] = MODES_BY_NAME | {
     for foul in _FOULS
     for letter, side in SIDES.items()
 }
-_SIDED_CALL = re.compile(r"(goal|red_card|goalie_catch_ball)_([lr])(?:_(\d{1,6}))?")
+_SIDED_CALL = re.compile(r"(goal|red_card|goalie_catch_ball|penalty_onfield)_([lr])(?:_(\d{1,6}))?")
 
 
 class HeardGame:
@@ -24,7 +31,8 @@ class HeardGame:
         self.goals = {LEFT: 0, RIGHT: 0}
         self.sent_off: set[tuple[int, int]] = set()  # sides and numbers
         self.catcher = NOBODY  # the side whose goalie's catch has just been called
-        self.shoot_out = False
+        self.penalty_end = NOBODY  # the side at whose goal a shoot-out takes place
+        self.penalties: dict[int, set[int]] = {LEFT: set(), RIGHT: set()}  # when each was scored
         self.ball_is_dead = False  # so that seeing it roll means that `play_on` was lost
         self.since = -1  # when the mode was called, if we were there
 
@@ -38,6 +46,8 @@ class HeardGame:
                 self._enter(Mode.GOAL, side, time)
             elif what == "red_card":
                 self.sent_off.add((side, number))
+            elif what == "penalty_onfield":
+                self.penalty_end = side
             else:
                 self.catcher = side
         elif call in _MODES:
@@ -45,8 +55,10 @@ class HeardGame:
             self._enter(mode, side, time)
         elif call.startswith("time_up"):
             self._enter(Mode.TIME_OVER, NOBODY, time)
-        elif call.startswith("penalty_") and not call.startswith("penalty_kick"):
-            self.shoot_out = True
+
+    def frame_of(self, side: int) -> int:
+        in_shoot_out = self.penalty_end and is_shoot_out(self.mode)
+        return penalty_frame(self.penalty_end, self.side, side) if in_shoot_out else side
 
     def last_possible_time(self, drop_ball_time: int) -> float:
         """If the clock passes this, the call that ended the mode was lost on its way."""
@@ -59,3 +71,5 @@ class HeardGame:
     def _enter(self, mode: Mode, side: int, time: int) -> None:
         self.mode, self.side, self.since = mode, side, time
         self.ball_is_dead = is_restart(mode) and mode != Mode.GOAL_KICK
+        if mode == Mode.PENALTY_SCORE:
+            self.penalties[side].add(time)

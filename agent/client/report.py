@@ -28,6 +28,7 @@ class TeamReport:
     time: int  # the last cycle
     goals_for: int
     goals_against: int
+    shoot_out: tuple[int, int] | None  # the penalties scored by the team, and against it
     lost_players: tuple[int, ...]  # that the server stopped talking to, other than by a red card
     sent: dict[str, int]
     executed: dict[str, int]  # by the server's count, which leaves out kicks and catches that miss
@@ -52,9 +53,20 @@ class ServerLost(EvolevenError):
         return ServerLost, (str(self), self.report)
 
 
+def _shoot_out(side: int, players: Sequence[Player]) -> tuple[int, int] | None:
+    if not any(player.game.penalty_end for player in players):
+        return None
+    ours, theirs = (
+        len(set().union(*(player.game.penalties[each] for player in players)))
+        for each in (side, -side)
+    )
+    return ours, theirs
+
+
 def report_on(setup: Setup, players: Sequence[Player]) -> TeamReport:
     time = max(player.time for player in players)
     sent_off = {n for each in players for side, n in each.game.sent_off if side == setup.side}
+    sent_off |= {player.number for player in players if player.is_sent_off}
     silent = {player.number for player in players if player.time < time - _LOST_AFTER}
     sent: Counter[str] = Counter()
     for player in players:
@@ -68,6 +80,7 @@ def report_on(setup: Setup, players: Sequence[Player]) -> TeamReport:
         time=time,
         goals_for=max(player.game.goals.get(setup.side, 0) for player in players),
         goals_against=max(player.game.goals.get(-setup.side, 0) for player in players),
+        shoot_out=_shoot_out(setup.side, players),
         lost_players=tuple(sorted(silent - sent_off)),
         sent={name: sent[name] for name in COUNTED},
         executed=dict(zip(COUNTED, executed.tolist(), strict=True)),

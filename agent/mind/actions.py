@@ -4,13 +4,14 @@ from evoleven.agent.beliefs.world import DRIBBLE, PASS, SHOT, World
 from evoleven.agent.mind.hooks import action_hook_at
 from evoleven.agent.mind.table import FIRST_USER_SKILL, Action, FinerAction
 from evoleven.agent.rules.command import Command
-from evoleven.agent.rules.modes import Mode
+from evoleven.agent.rules.modes import Mode, is_shoot_out
 from evoleven.agent.skills import on_ball
 from evoleven.agent.skills.defence import block, go_in
 from evoleven.agent.skills.dribble import win_ball
 from evoleven.agent.skills.goalie import guard, keep_goal
 from evoleven.agent.skills.marking import mark
 from evoleven.agent.skills.off_ball import go_back, intercept
+from evoleven.agent.skills.penalties import play_penalty
 from evoleven.agent.skills.restarts import must_leave_ball, play_restart
 from evoleven.agent.skills.running import look_around, look_for_ball, search
 from evoleven.agent.skills.shape import hold_shape
@@ -78,7 +79,7 @@ def is_hand_coded(world: World) -> bool:
 @kernel
 def hand_coded_command(world: World) -> Command:
     if world.mode != Mode.PLAY_ON:
-        return play_restart(world)
+        return play_penalty(world) if is_shoot_out(world.mode) else play_restart(world)
     if not world.ball.known:
         return search(world)
     if world.number != 1:

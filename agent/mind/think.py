@@ -28,7 +28,7 @@ from evoleven.agent.mind.hooks import feature_hook_at
 from evoleven.agent.mind.playbook import ALWAYS_ASKS, NEVER_ASKS, Playbook
 from evoleven.agent.mind.race import follow_race
 from evoleven.agent.rules.command import Command, Verb, dash, wait
-from evoleven.agent.rules.modes import Mode, is_restart
+from evoleven.agent.rules.modes import Mode, ball_is_live, is_restart
 from evoleven.agent.sense.percept import OURS, Percept
 from evoleven.agent.skills.gaze import alert_within, look_about
 from evoleven.agent.skills.on_ball import weigh_keeping
@@ -88,7 +88,7 @@ def _observe_others(world: World, percept: Percept) -> bool:
 
 @inlined
 def _size_up(world: World, playbook: Playbook) -> None:
-    plan, race, in_play = world.plan, world.race, world.mode == Mode.PLAY_ON
+    plan, race, in_play = world.plan, world.race, ball_is_live(world.mode)
     if not in_play:
         # A stoppage names the side that offended.
         race.ours = (world.mode_side == OURS) == is_restart(world.mode)

@@ -84,6 +84,7 @@ _FORMS: dict[str, Callable[..., Event]] = {
     r"hear (\d{1,9}) referee (\w+)": lambda time, call: RefereeCall(int(time), call),
     r"(?:hear|fullstate|ok|warning|player_param|score) .*": Unused,
     rf"init ([lr]) {_NUMBER} (\w+)": lambda side, n, mode: Admitted(SIDES[side], int(n), mode),
+    r"reconnect ([lr]) (\w+)": lambda side, mode: Admitted(SIDES[side], 0, mode),
     rf"server_param{_PAIRS}": lambda pairs: ServerParameters(_numbers(pairs)),
     rf"player_type \(id (\d{{1,3}})\){_PAIRS}": lambda n, rest: TypeDefined(int(n), _numbers(rest)),
     rf"change_player_type {_NUMBER} (\d{{1,3}})": lambda n, kind: TypeAssigned(int(n), int(kind)),

@@ -53,10 +53,16 @@ def init_text(name: str, goalie: bool) -> bytes:
     return f"(init {name} (version {PROTOCOL_VERSION}){' (goalie)' * goalie})\0".encode()
 
 
+def reconnect_text(name: str, number: int) -> bytes:
+    return f"(reconnect {name} {number})\0".encode()
+
+
 def body_text(verb: int, power: float, angle: float, place: complex) -> bytes:
     """Nothing, if the command is to wait or holds a number that must not be sent."""
     if not abs(power) + abs(angle) + abs(place.real) + abs(place.imag) < LARGEST_ARGUMENT:
         return b""
+    if power and verb == Verb.TACKLE:
+        return b"(tackle %.2f on)" % angle
     form, arguments = _BODY_FORMS[verb]
     return form % (power, angle, place.real, place.imag)[arguments]
 

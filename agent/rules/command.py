@@ -65,8 +65,9 @@ def catch(angle: float) -> Command:
 
 
 @inlined
-def tackle(angle: float) -> Command:
-    return Command(Verb.TACKLE.value, 0.0, float(angle), 0j)
+def tackle(angle: float, foul: bool = False) -> Command:
+    """A foul is surer and also brings down a rival, but risks a free kick and a card."""
+    return Command(Verb.TACKLE.value, 1.0 if foul else 0.0, float(angle), 0j)
 
 
 @inlined

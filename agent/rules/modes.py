@@ -74,6 +74,17 @@ def is_shoot_out(mode: int) -> bool:
 
 
 @inlined
+def ball_is_live(mode: int) -> bool:
+    return mode == Mode.PLAY_ON or mode == Mode.PENALTY_TAKEN
+
+
+@inlined
+def penalty_frame(end: int, taker: int, side: int) -> int:
+    """The side whose frame a player of `side` uses when `taker` shoots at `end`'s goal."""
+    return -end * taker * side
+
+
+@inlined
 def is_stoppage(mode: int) -> bool:
     """The clock stands still, and players move but may not play the ball."""
     return mode >= Mode.GOAL

@@ -9,9 +9,6 @@ PENALTY_AREA_Y = 20.16
 GOAL_AREA_X = HALF_LENGTH - 5.5
 GOAL_AREA_Y = 9.16
 POST_RADIUS = 0.06
-# In a shoot-out the taker's goalie waits here, or at a mirror image of it.
-WAITING_GOALIE_X = HALF_LENGTH + 2.0
-WAITING_GOALIE_Y = 25.0
 
 TEAM_SIZE = 11
 PLAYERS = 2 * TEAM_SIZE

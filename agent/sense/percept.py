@@ -1,8 +1,9 @@
 """What a player senses in one cycle: the only way into the mind, from either body.
 
 Vectors are complex numbers, x + yj. Places are in the team's frame, in which it attacks +x; the
-right team's is the pitch turned by 180 degrees. "From the face" means that +x is where the head
-points and +y is to its right.
+right team's is the pitch turned by 180 degrees. A shoot-out is at one goal, so there the frame
+turns with each penalty. "From the face" means that +x is where the head points and +y is to its
+right.
 """
 
 from typing import Annotated

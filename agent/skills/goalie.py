@@ -32,6 +32,8 @@ HANDS_MARGIN = 0.05
 DIVING_LINE = (1.0 - HALF_LENGTH, 2.5 - HALF_LENGTH)
 DIVE_AHEAD = 3.0
 SWEEPING_X = -25.0
+NEW_COURSE = 5.0  # by which the ball's resting place has moved
+MIGHT_TOUCH = 2.5
 
 # Cycles
 SWEEPS_WITHIN = 30
@@ -97,7 +99,7 @@ def _last_chance(world: World) -> Command:
 
 
 @kernel
-def _catching_angle(world: World, sure: float) -> tuple[bool, float]:
+def catching_angle(world: World, sure: float) -> tuple[bool, float]:
     """The hands cover a rectangle, whose corners reach a little farther than its middle."""
     ball, server = world.ball, world.server
     half_width = server.catchable_area_w / 2 - HANDS_MARGIN
@@ -120,17 +122,31 @@ def _should_come(world: World, point: complex, cycles: int) -> bool:
     return (lead > 0.0 and cycles <= race.mate + 1) or (cycles <= AT_HAND and race.mate > 0)
 
 
+@inlined
+def _watch_touches(world: World) -> None:
+    """A change of the ball's course is surely a rival's doing only if no mate was near."""
+    plan, course = world.plan, ball_after(world, TOO_LATE)
+    if length(course - plan.ball_course) > NEW_COURSE:
+        if min(plan.mate_gap, world.mate_gap) < MIGHT_TOUCH:
+            plan.rival_played_last = False
+        elif min(plan.rival_gap, world.rival_gap) < MIGHT_TOUCH:
+            plan.rival_played_last = True
+    plan.ball_course, plan.mate_gap, plan.rival_gap = course, world.mate_gap, world.rival_gap
+
+
 @kernel
 def keep_goal(world: World) -> Command:
     ball, server, race = world.ball, world.server, world.race
     if ball.distance > ALERT_WITHIN:
+        world.plan.rival_played_last = False
         return guard(world)
+    _watch_touches(world)
     sure, _ = catch_lengths(server, world.kind)
     danger = crosses_goal(world, ball.vel, -HALF_LENGTH, WIDE_OF_GOAL)
-    # Catching a mate's pass is an offence, but a lesser evil than a goal.
-    may_catch = not mate_played_last(world) or (danger and not ball.kickable)
+    # Catching a mate's pass is an offence, so in any doubt only a shot is caught.
+    may_catch = not mate_played_last(world) and (danger or world.plan.rival_played_last)
     may_catch &= world.steps - world.plan.caught_at >= server.catch_ban_cycle
-    held, angle = _catching_angle(world, sure)
+    held, angle = catching_angle(world, sure)
     if may_catch and held:
         world.plan.caught_at = world.steps
         return catch(angle)

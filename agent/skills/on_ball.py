@@ -39,7 +39,7 @@ def weigh_keeping(world: World) -> None:
     for kind in range(len(options)):
         drop(options[kind])
     plan.kept, plan.at_ease = 0.0, False
-    if world.mode != Mode.PLAY_ON or world.number == 1:
+    if (world.mode != Mode.PLAY_ON or world.number == 1) and world.mode != Mode.PENALTY_TAKEN:
         return
     weigh_running_on(world)
     unhurried = options[DRIBBLE].chance > world.budget.easy_chance and world.ball.pos.real < ALERT_X

@@ -104,7 +104,7 @@ def _carry_out_shared(match: Match) -> None:
         elif orders.verb == Verb.CATCH:
             actions.catch(game, index, orders.angle)
         elif orders.verb == Verb.TACKLE:
-            actions.tackle(game, index, orders.angle, False)
+            actions.tackle(game, index, orders.angle, orders.power != 0.0)
         else:
             actions.move(game, index, orders.place)
 
@@ -194,7 +194,7 @@ def end_cycle(match: Match, sides: Any, awake: int) -> None:
     step(game)
     if game.mode == Mode.BEFORE_KICK_OFF:
         match.lining_up_for += 1
-    else:
+    elif not game.shoot_out.end:
         match.lining_up_for = 0
         add_frame(match.tally, game.time, game.ball.pos, game.x, game.y, game.sides)
         if match.chronicle.wanted:

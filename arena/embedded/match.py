@@ -19,6 +19,7 @@ from evoleven.agent.team.team import Team
 from evoleven.arena.chronicle import side_details
 from evoleven.arena.embedded.loop import Match, Side, play_on
 from evoleven.arena.embedded.snapshot import Snapshot
+from evoleven.arena.engine.shoot_out import penalties_scored
 from evoleven.arena.job import Fixture, MatchResult, Rules, SideDetails
 from evoleven.arena.tally import side_stats
 from evoleven.base.records import copy_records, dtype_of, new_array, zeroed_array
@@ -100,8 +101,15 @@ class EmbeddedMatch:
         )
         sides = ours, 1 - ours
         details = tuple(map(self._details, sides)) if match["chronicle"]["wanted"] else ()
+        penalties = penalties_scored(match["game"])
         return MatchResult(
-            self._fixture, stats[ours], stats[1 - ours], self._visits(ours), log, details=details
+            self._fixture,
+            stats[ours],
+            stats[1 - ours],
+            self._visits(ours),
+            log,
+            details=details,
+            shoot_out=penalties and (penalties[ours], penalties[1 - ours]),
         )
 
     def _visits(self, side: int) -> Any:

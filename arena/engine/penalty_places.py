@@ -14,8 +14,6 @@ from evoleven.agent.rules.pitch import (
     PENALTY_AREA_Y,
     PLAYERS,
     TEAM_SIZE,
-    WAITING_GOALIE_X,
-    WAITING_GOALIE_Y,
 )
 from evoleven.agent.rules.vectors import capped, length, squared
 from evoleven.arena.engine.spots import sign
@@ -24,6 +22,7 @@ from evoleven.base.jit import inlined, kernel
 
 _NEAR = 2.0  # metres, from the taker to the ball and from their goalie to the waiting place
 _LEEWAY = 1.5
+_WAITING_PLACE = complex(HALF_LENGTH + 2.0, 25.0)  # or a mirror image of it
 
 
 @inlined
@@ -106,7 +105,7 @@ def _place_attackers(game: GameState) -> None:
             if game.mode != Mode.PENALTY_TAKEN:
                 _draw_in(player, game.ball.pos, _NEAR)
         elif player.goalie:
-            x, y = -end * WAITING_GOALIE_X, sign(player.pos.imag) * WAITING_GOALIE_Y
+            x, y = -end * _WAITING_PLACE.real, sign(player.pos.imag) * _WAITING_PLACE.imag
             _draw_in(player, complex(x, y), _NEAR)
         else:
             _draw_in(player, 0j, _circle_for(player))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from evoleven.agent.rules.modes import penalty_frame
 from evoleven.agent.rules.vectors import direction, seen_from, squared, unit
 from evoleven.agent.rules.vision import CONE_COSINES
 from evoleven.agent.sense.percept import Percept
@@ -59,9 +60,12 @@ def _see_ball(game: GameState, player: Player, percept: Percept) -> None:
 @inlined
 def _locate(game: GameState, player: Player, percept: Percept) -> None:
     percept.located = True
-    percept.pos = player.pos * player.side + scatter(game, PLACE_ERRORS[player.view_width])
+    frame, shoot_out = player.side, game.shoot_out
+    if shoot_out.end:
+        frame = penalty_frame(shoot_out.end, shoot_out.side, player.side)
+    percept.pos = player.pos * frame + scatter(game, PLACE_ERRORS[player.view_width])
     twist = FACE_ERRORS[player.view_width] * uniform(game, -1.0, 1.0)
-    percept.face = player.face * complex(player.side, player.side * twist)
+    percept.face = player.face * complex(frame, frame * twist)
 
 
 @inlined

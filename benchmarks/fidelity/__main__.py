@@ -22,7 +22,7 @@ def _arguments() -> argparse.Namespace:
     add("--scenes", type=int, default=70)
     add("--rounds", type=int, default=2, help="of the drills with noise")
     add("--games", type=int, default=20, help="on each server, and of each team")
-    add("--outside", help="starts a team without its coach; has {host}, {port} and {name}")
+    add("--outside", help="starts a team; has {host}, {port}, {coach_port} and {name}")
     add("--play-on", nargs="+", choices=list(games.SERVERS), default=list(games.SERVERS))
     add("--teams", nargs="+", default=[], help="team files, besides the ladder")
     add("--no-ladder", action="store_true")

@@ -19,7 +19,7 @@ BAND = 0.15
 
 
 def play_missing(folder: Path, command: str, count: int, servers: list[str]) -> None:
-    """`command` starts the team without its coach, and has {name} besides the usual blanks."""
+    """`command` starts the team, and has {name} besides the usual blanks."""
     left, right = (OutsideTeam(command.replace("{name}", name)) for name in ("Left", "Right"))
     for number in range(1, count + 1):
         for server in servers:

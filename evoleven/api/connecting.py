@@ -9,6 +9,7 @@ from evoleven.agent.extend.extension import ModuleSpec
 from evoleven.agent.team import export
 from evoleven.agent.team.team import PlainTeam
 from evoleven.agent.team.team_file import TeamSpec, load_team
+from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import user_path
 
 __all__ = ["PlainTeam", "ServerLost", "TeamReport", "connect", "export_team"]
@@ -22,15 +23,21 @@ def connect(
     name: str | None = None,
     modules: Iterable[ModuleSpec] = (),
     wait: float = 10.0,
+    silence: float = 5.0,
     on_ready: Callable[[], object] | None = None,
 ) -> TeamReport:
     """Connect eleven players, and play until time is over. A silent server raises `ServerLost`.
 
     `team` is a built-in name, a team file, a Team, or a plain function from the world to a command.
-    `wait` is how many seconds to keep trying a server that has yet to start.
+    `wait` is how many seconds to keep trying a server that has yet to start, and `silence` how many
+    to wait for one that has stopped. A team that is started again after a crash reconnects.
     """
+    if not silence > 0:
+        raise EvolevenError(f"silence must be more than 0 seconds, not {silence}")
     playing = load_team(team, modules)
-    report = run(play_team(playing, host, port, name=name, patience=wait, on_ready=on_ready))
+    report = run(
+        play_team(playing, host, port, name=name, patience=wait, silence=silence, on_ready=on_ready)
+    )
     if not report.finished:
         raise ServerLost(
             f"the server at {host}:{port} fell silent at cycle {report.time}, "
@@ -40,8 +47,18 @@ def connect(
     return report
 
 
-def export_team(team: TeamSpec, folder: str | Path, *, modules: Iterable[ModuleSpec] = ()) -> None:
-    """Write the team, its modules, and `start` and `kill` scripts into a new folder."""
+def export_team(
+    team: TeamSpec,
+    folder: str | Path,
+    *,
+    modules: Iterable[ModuleSpec] = (),
+    standalone: bool = False,
+) -> None:
+    """Write the team, its modules, and `start` and `kill` scripts into a new folder.
+
+    With `standalone` the folder also holds a runtime, so it needs no Python installed.
+    """
     loaded = load_team(team, modules)
-    prepare(loaded)  # now, since a match runner will not wait for a compiler
-    export.export_team(loaded, user_path(folder))
+    if not standalone:
+        prepare(loaded)  # now, since a match runner will not wait for a compiler
+    export.export_team(loaded, user_path(folder), standalone)

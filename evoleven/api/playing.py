@@ -49,15 +49,20 @@ def match(
     seed: int = 1,
     server: ServerName = "embedded",
     half_time: int = 300,
+    knockout: bool = False,
     parameters: Mapping[str, Any] | None = None,
     log: str | Path | None = None,
     modules: Iterable[ModuleSpec] = (),
     workers: int | None = None,
     scheduler: str | None = None,
     progress: bool = False,
+    watch: bool = False,
+    speed: float = 2.0,
 ) -> Series:
     """Play `games` games on alternating sides, with `team` on the left in the first.
 
+    With `knockout`, a draw goes to extra time and then to penalties.
+    With `watch`, each game is drawn in the terminal at `speed` times real time.
     Each game's log goes to the folder `log`, if one is given.
     """
     if not 1 <= games <= MAX_GAMES:
@@ -69,10 +74,14 @@ def match(
         teams["team"],
         teams["opponent"],
         fixtures(games, seed, "match"),
-        Rules(server, half_time, changes=changed_parameters(parameters)),
+        Rules(server, half_time, knockout, changes=changed_parameters(parameters)),
         user_path(log).absolute() if log else None,
     )
     prepare(job)
+    if watch:
+        from evoleven.arena.replay.live import watch_job
+
+        watch_job(job, speed)
     if scheduler is None:
         workers = min(available_cores() if workers is None else workers, games)
     outcomes = []

@@ -33,6 +33,11 @@ def match(
     server: OnServer = None,
     half_time: HalfTime = None,
     parameters: Parameters = None,
+    knockout: Annotated[
+        bool, Option("--knockout", help="Settle a draw by extra time, and then by penalties.")
+    ] = False,
+    watch: Annotated[bool, Option("--watch", help="Draw each game here as it is played.")] = False,
+    speed: Annotated[float, Option(help="Of --watch, in times real time.")] = 2,
     log: Annotated[Path | None, Option(metavar="DIR", help="Keep each game's log here.")] = None,
     modules: Modules = None,
     workers: Workers = None,

@@ -30,6 +30,9 @@ def team(
     wait: Annotated[
         float, typer.Option(min=0, help="Seconds to wait for the server to start.")
     ] = 10,
+    silence: Annotated[
+        float, typer.Option(help="Seconds to wait for a server that has fallen silent.")
+    ] = 5,
     modules: Modules = None,
     as_json: Json = False,
 ) -> None:
@@ -40,7 +43,14 @@ def team(
 
     try:
         report = evoleven.connect(
-            spec, host, port, name=name, modules=modules or (), wait=wait, on_ready=announce
+            spec,
+            host,
+            port,
+            name=name,
+            modules=modules or (),
+            wait=wait,
+            silence=silence,
+            on_ready=announce,
         )
     except evoleven.ServerLost as lost:
         if as_json:
@@ -58,9 +68,17 @@ def _side(report: "TeamReport") -> str:
     return "left" if report.side > 0 else "right"
 
 
+def _penalties(report: "TeamReport") -> str:
+    if not report.shoot_out:
+        return ""
+    ours, theirs = report.shoot_out
+    verb = "won" if ours > theirs else "lost" if ours < theirs else "drew"
+    return f", and {verb} {ours}-{theirs} on penalties,"
+
+
 def _summary(report: "TeamReport") -> str:
     lines = [
-        f"{report.name} finished {report.goals_for}-{report.goals_against} "
+        f"{report.name} finished {report.goals_for}-{report.goals_against}{_penalties(report)} "
         f"on the {_side(report)}, after {report.time} cycles.",
         f"Missed cycles: {report.missed_cycles}. Server errors: {report.server_errors}. "
         f"Bad messages: {report.bad_messages}.",
@@ -74,11 +92,14 @@ def _summary(report: "TeamReport") -> str:
 def export(
     spec: OwnTeam,
     folder: Annotated[Path, typer.Argument(help="A new or empty folder.")],
+    standalone: Annotated[
+        bool, typer.Option("--standalone", help="Include all that it needs on any Linux host.")
+    ] = False,
     modules: Modules = None,
     as_json: Json = False,
 ) -> None:
     """Write a team with start and kill scripts for match runners."""
-    evoleven.export_team(spec, folder, modules=modules or ())
+    evoleven.export_team(spec, folder, modules=modules or (), standalone=standalone)
     scripts = {name: str(user_path(folder).absolute() / name) for name in ("start", "kill")}
     text = f"Exported. To play: {shlex.quote(scripts['start'])} -h HOST -p PORT"
     typer.echo(json.dumps(scripts) if as_json else text)

@@ -122,7 +122,8 @@ def test_a_tackle_needs_good_odds_and_never_aims_at_our_goal(believing):
 
 @pytest.mark.parametrize(("our_kick", "catches"), [(0.5j, False), (9, True)])
 def test_the_goalie_catches_no_back_pass(believing, our_kick, catches):
-    world = believing(-50, -49.1, 0.5j, mates={2: -30}, number=1)
+    world = believing(-50, -49.1, 0.5j, mates={2: -30}, rivals={9: -47.5}, number=1)
+    world.plan.mate_gap = world.mate_gap
     world.ball.called_vel, world.ball.last_near_mate = our_kick, not catches
     assert keep_goal(world).verb == (Verb.CATCH if catches else Verb.KICK)
 
@@ -132,3 +133,10 @@ def test_the_coach_gives_forwards_the_fastest_types_and_no_type_twice():
     kinds["dash_power_rate"][[0, 12, 5]] = 0.007, 0.0066, 0.0063
     given = {n: kind_of_rank(new(ServerParams), kinds, rank_of(roles, n)) for n in range(2, 12)}
     assert (given[9], given[10]) == (12, 5) and len({0, *given.values()}) == 11
+
+
+@pytest.mark.parametrize(("by_mate", "verb"), [(False, Verb.CATCH), (True, Verb.TACKLE)])
+def test_the_goalie_catches_a_shot_but_never_a_mate_s_ball(believing, by_mate, verb):
+    world = believing(-50, -48.85, ball_vel=-2.5 + 1.2j, number=1)
+    world.ball.last_near_mate, world.ball.called_vel = by_mate, world.ball.vel * by_mate
+    assert keep_goal(world).verb == verb

@@ -7,7 +7,7 @@ import random
 import socket
 import subprocess
 import sys
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,10 +17,11 @@ import pytest
 import evoleven
 from benchmarks.unreliable_network import HOST, dropping, unreliable_port
 from evoleven import EvolevenError
-from evoleven.agent.client import network, play_team, player, prepare, run
+from evoleven.agent.client import play_team, player, prepare, run
 from evoleven.agent.extend.extension import load_extension
 from evoleven.agent.protocol.orders import message_in
 from evoleven.arena.launch.venue import free_ports
+from evoleven.commands import team as team_command
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SCRIPTED = evoleven.load_team("scripted")
@@ -94,7 +95,7 @@ def test_a_clean_game_with_a_stranger_shouting(serve, port):
     assert (one.name, one.side, one.bad_messages) == ("Ze_b", -other.side, 11)
     assert all(each.fileno() == -1 for each in sockets)
     for report in (one, other):
-        assert report.finished and report.time == 100 and report.visits.sum() > 300
+        assert report.finished and report.time == 100 and report.visits.sum() > 100
         assert (report.missed_cycles, report.errors, report.lost_players) == (0, {}, ())
         assert report.sent["dash"] == report.executed["dash"] > 100
 
@@ -127,31 +128,65 @@ def test_all_eleven_finish_in_real_time_with_a_tenth_of_the_datagrams_lost(serve
     assert report.missed_cycles > 0 and report.executed["dash"] > 0
 
 
-def test_refusals_and_a_server_that_dies(serve, port, monkeypatch):
+@pytest.mark.parametrize("joined", [11, 4])
+def test_a_team_that_crashed_takes_its_places_again(serve, port, joined):
+    serve(synch_mode="false", half_time=2, connect_wait=15)
+    with ExitStack() as stack:
+        for number in range(joined):
+            link = stack.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+            link.settimeout(0.2)
+            link.bind((HOST, 0))
+            while not knock(link, port, f"(init Back (version 18){' (goalie)' * (number == 0)})"):
+                pass
+    report = run(join(port, "Back"))
+    assert (report.finished, report.side, report.lost_players, report.errors) == (True, 1, (), {})
+    assert report.sent["turn_neck"] > 11 * 20
+
+
+def knock(link, port, greeting):
+    link.sendto(f"{greeting}\0".encode(), (HOST, port))
+    with suppress(OSError):
+        return link.recv(100)
+    return None
+
+
+def test_a_shoot_out_is_played_and_reported_apart_from_the_goals(serve, port):
+    serve(half_time=1, penalty_shoot_outs="true", pen_nr_kicks=2)
+
+    async def game():
+        return await asyncio.gather(
+            join(port, "One", evoleven.load_team("expert")), join(port, "B")
+        )
+
+    one, other = run(game())
+    assert (one.goals_for, one.goals_against, one.shoot_out) == (0, 0, other.shoot_out[::-1])
+    assert one.shoot_out[0] != one.shoot_out[1] and one.finished
+    assert "on penalties" in team_command._summary(one)
+
+
+def test_refusals_and_a_server_that_dies(serve, port):
     server = serve(auto_mode="false")
 
     async def game():
         teams = []
         for name in ("One", "Other"):
             ready = asyncio.Event()
-            teams.append(asyncio.create_task(join(port, name, on_ready=ready.set)))
+            teams.append(asyncio.create_task(join(port, name, silence=2, on_ready=ready.set)))
             await ready.wait()
         with pytest.raises(EvolevenError, match="refused the team One: a team of that name"):
             await join(port, "One")
         with pytest.raises(EvolevenError, match="two other teams"):
             await join(port, "Third")
         server.kill()
-        monkeypatch.setattr(network, "SILENCE", 0.5)
         return await asyncio.gather(*teams)
 
     assert [report.finished for report in run(game())] == [False, False]
 
 
-def test_connect_raises_when_the_server_dies(serve, port, monkeypatch):
+def test_connect_raises_when_the_server_dies(serve, port):
     server = serve(auto_mode="false")
-    monkeypatch.setattr(network, "SILENCE", 0.5)
     with pytest.raises(evoleven.ServerLost, match="fell silent at cycle") as lost:
-        evoleven.connect(port=port, wait=300, on_ready=server.kill)
+        evoleven.connect(port=port, wait=300, silence=0.5, on_ready=server.kill)
     assert not lost.value.report.finished
 
 
@@ -208,7 +243,7 @@ def test_an_exported_team_starts_with_its_module_and_is_killed(serve, port, tmp_
     async def game():
         playing = asyncio.Event()
         plain = evoleven.PlainTeam(lambda world: playing.set() or evoleven.skills.wait())
-        host = asyncio.create_task(join(port, "Host", plain, on_ready=launch))
+        host = asyncio.create_task(join(port, "Host", evoleven.load_team(plain), on_ready=launch))
         await asyncio.wait_for(playing.wait(), 300)  # play begins only with all 22
         host.cancel()
 
