@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, get_args
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,9 @@ from evoleven.agent.team.team import Team
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import unused_path
 from evoleven.base.seeds import derive_seed
+
+if TYPE_CHECKING:
+    from evoleven.arena.scenarios.scenario import Scenario
 
 MAX_HALF_TIME = 3600
 SUDDEN_DEATH_ROUNDS = 20
@@ -37,6 +40,7 @@ class Rules:
     half_time: int = 300  # seconds of ten cycles each
     knockout: bool = False  # a draw goes to extra time, and then to penalties
     changes: tuple[tuple[str, float], ...] = ()  # to the server's parameters
+    scenario: "Scenario | None" = None  # of which each game is then an episode
 
     def __post_init__(self) -> None:
         if self.server not in get_args(ServerName):
@@ -134,6 +138,12 @@ class SideDetails(NamedTuple):
     visits: NDArray[np.int64]
 
 
+class EpisodeResult(NamedTuple):
+    reward: float  # of the side that has the scenario's learners
+    cycles: int
+    ending: str
+
+
 @dataclass(frozen=True)
 class MatchResult:
     """One finished game. `team` and `opponent` hold each side's goals and statistics."""
@@ -150,6 +160,7 @@ class MatchResult:
     server_errors: int = 0
     shoot_out: tuple[int, int] | None = None  # the penalties scored by the team, and against it
     details: tuple[SideDetails, ...] = field(default=(), compare=False, repr=False)  # team first
+    episode: EpisodeResult | None = None  # if it was a scenario's
     real_time: bool = False  # because a team could not play in synch mode
 
     @property

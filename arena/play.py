@@ -16,7 +16,11 @@ def prepare(job: MatchJob) -> None:
     for team in (job.team, job.opponent):
         if isinstance(team, Team):
             hooks_for(team)
-    if job.over_udp:
+    if job.rules.scenario:
+        from evoleven.arena.scenarios.jobs import batch_for
+
+        batch_for(job).compile()
+    elif job.over_udp:
         from evoleven.arena.launch import prepare_udp
 
         prepare_udp(job)
@@ -28,6 +32,10 @@ def prepare(job: MatchJob) -> None:
 
 def play_job(job: MatchJob) -> list[Outcome]:
     _make_log_folder(job)  # a cluster's worker may have a disk of its own
+    if job.rules.scenario:
+        from evoleven.arena.scenarios.jobs import play_episodes
+
+        return play_episodes(job)
     return [_play(job, fixture) for fixture in job.fixtures]
 
 

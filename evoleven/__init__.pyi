@@ -42,6 +42,15 @@ from .api.research import tournament as tournament
 from .api.runs import Run as Run
 from .api.runs import load_run as load_run
 from .api.runs import report as report
+from .api.scenarios import Episodes as Episodes
+from .api.scenarios import Scenario as Scenario
+from .api.scenarios import env as env
+from .api.scenarios import gym_env as gym_env
+from .api.scenarios import load_scenario as load_scenario
+from .api.scenarios import play_scenario as play_scenario
+from .api.scenarios import policy_team as policy_team
+from .api.scenarios import save_scenario as save_scenario
+from .api.scenarios import vector_env as vector_env
 from .api.serving import ServedGame as ServedGame
 from .api.serving import serve as serve
 from .api.teams import Team as Team

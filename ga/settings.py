@@ -18,7 +18,7 @@ from pydantic import (
 from pydantic_core import core_schema
 
 from evoleven.base.errors import EvolevenError, suggestion
-from evoleven.base.files import read_text, validated
+from evoleven.base.files import merged, read_text, validated
 
 
 class RunSettings(BaseModel):
@@ -83,11 +83,3 @@ def source_of(flags: Mapping[str, Any], file: Path | None) -> str:
     if file is None:
         return "settings"
     return f"{file} or the options" if any(it is not None for it in flags.values()) else str(file)
-
-
-def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
-    both = dict(below)
-    for name, value in above.items():
-        nested = isinstance(value, Mapping) and isinstance(both.get(name), Mapping)
-        both[name] = merged(both[name], value) if nested else value
-    return both

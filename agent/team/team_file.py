@@ -1,6 +1,5 @@
 """Team files: JSON that a person can read and edit. Loading one runs nothing that it names."""
 
-import json
 import re
 import reprlib
 from collections import Counter
@@ -34,7 +33,7 @@ from evoleven.agent.team.formation import (
 )
 from evoleven.agent.team.team import PlainTeam, PlayerFunction, Table, Tactics, Team, TeamSettings
 from evoleven.base.errors import EvolevenError, suggestion
-from evoleven.base.files import read_json, validated, write_atomically
+from evoleven.base.files import laid_out, read_json, validated, write_atomically
 from evoleven.base.paths import user_path
 
 FORMAT = "evoleven-team"
@@ -97,18 +96,7 @@ def save_team(team: Team, path: str | Path) -> None:
 
 
 def team_as_text(team: Team) -> str:
-    return _laid_out(team_to_json(team)) + "\n"
-
-
-def _laid_out(value: Any, indent: str = "") -> str:
-    """JSON with a line for each member of an object, and lists of words or places on one line."""
-    inner = indent + "  "
-    if isinstance(value, dict):
-        members = (f"{inner}{_laid_out(k)}: {_laid_out(v, inner)}" for k, v in value.items())
-        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
-    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        return "[\n" + ",\n".join(inner + _laid_out(v, inner) for v in value) + f"\n{indent}]"
-    return json.dumps(value, ensure_ascii=False)
+    return laid_out(team_to_json(team)) + "\n"
 
 
 def team_to_json(team: Team) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """Playing two tables against each other on the compiled engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import chain
 from pathlib import Path
@@ -20,7 +20,7 @@ from evoleven.arena.chronicle import side_details
 from evoleven.arena.embedded.loop import Match, Side, play_on
 from evoleven.arena.embedded.snapshot import Snapshot
 from evoleven.arena.engine.shoot_out import penalties_scored
-from evoleven.arena.job import Fixture, MatchResult, Rules, SideDetails
+from evoleven.arena.job import Fixture, MatchResult, Rules
 from evoleven.arena.tally import side_stats
 from evoleven.base.records import copy_records, dtype_of, new_array, zeroed_array
 
@@ -53,10 +53,10 @@ class EmbeddedMatch:
 
     def play(self, log: Path | None = None) -> MatchResult:
         if log:
-            self._write_log(log)
+            write_log(log, self._teams, self._batches())
         else:
             self.play_on(new_array(Snapshot, 0))
-        return self._result(log)
+        return result_of(self.state[0], self.sides, self._teams, self._fixture, log)
 
     def snapshots(self) -> Iterator[Any]:
         """Play, yielding a Snapshot a step. Each is valid until the next is asked for."""
@@ -81,40 +81,41 @@ class EmbeddedMatch:
         worlds = with_params(self.state["worlds"][0])
         return [(world, self._teams[index // TEAM_SIZE]) for index, world in enumerate(worlds)]
 
-    def _write_log(self, path: Path) -> None:
-        from evoleven.arena.embedded.messages import mind_messages
-        from evoleven.arena.logs.writer import LogWriter
-        from evoleven.arena.parameters import parameter_messages
 
-        batches = self._batches()
-        first = next(batches)
-        game = first[0]["game"]
-        with LogWriter(path, self._teams, parameter_messages(game.server, game.kinds)) as log:
-            for batch in chain([first], batches):
-                log.record_steps(batch["game"], mind_messages(batch))
+def write_log(path: Path, teams: Sequence[Team], batches: Iterator[Any]) -> None:
+    """`batches` are arrays of snapshots."""
+    from evoleven.arena.embedded.messages import mind_messages
+    from evoleven.arena.logs.writer import LogWriter
+    from evoleven.arena.parameters import parameter_messages
 
-    def _result(self, log: Path | None) -> MatchResult:
-        match, ours = self.state[0], 0 if self._fixture.left else 1
-        stats = (
-            side_stats(match["tally"], LEFT, match["game"]["left_goals"]),
-            side_stats(match["tally"], RIGHT, match["game"]["right_goals"]),
-        )
-        sides = ours, 1 - ours
-        details = tuple(map(self._details, sides)) if match["chronicle"]["wanted"] else ()
-        penalties = penalties_scored(match["game"])
-        return MatchResult(
-            self._fixture,
-            stats[ours],
-            stats[1 - ours],
-            self._visits(ours),
-            log,
-            details=details,
-            shoot_out=penalties and (penalties[ours], penalties[1 - ours]),
-        )
+    first = next(batches)
+    game = first[0]["game"]
+    with LogWriter(path, teams, parameter_messages(game.server, game.kinds)) as log:
+        for batch in chain([first], batches):
+            log.record_steps(batch["game"], mind_messages(batch))
 
-    def _visits(self, side: int) -> Any:
-        visits = self.sides[side]["visits"][: len(ROLES) * self._teams[side].cells]
-        return visits.astype(np.int64).reshape(len(ROLES), -1)
 
-    def _details(self, side: int) -> SideDetails:
-        return side_details(self.state[0]["chronicle"], (LEFT, RIGHT)[side], self._visits(side))
+def result_of(
+    match: Any, sides: Any, teams: Sequence[Team], fixture: Fixture, log: Path | None
+) -> MatchResult:
+    def visits(side: int) -> Any:
+        counts = sides[side]["visits"][: len(ROLES) * teams[side].cells]
+        return counts.astype(np.int64).reshape(len(ROLES), -1)
+
+    ours, chronicle = 0 if fixture.left else 1, match["chronicle"]
+    stats = (
+        side_stats(match["tally"], LEFT, match["game"]["left_goals"]),
+        side_stats(match["tally"], RIGHT, match["game"]["right_goals"]),
+    )
+    detailed = (ours, 1 - ours) if chronicle["wanted"] else ()
+    details = tuple(side_details(chronicle, (LEFT, RIGHT)[it], visits(it)) for it in detailed)
+    penalties = penalties_scored(match["game"])
+    return MatchResult(
+        fixture,
+        stats[ours],
+        stats[1 - ours],
+        visits(ours),
+        log,
+        details=details,
+        shoot_out=penalties and (penalties[ours], penalties[1 - ours]),
+    )

@@ -48,13 +48,17 @@ def prepare_udp(job: MatchJob) -> None:
             prepare(team)
 
 
+def keeps_private() -> bool:
+    """rcssserver listens on every interface, and anyone who reaches it can join or move players."""
+    return os.environ.get("EVOLEVEN_NETWORK") != "shared"
+
+
 def play_on_server(job: MatchJob, fixture: Fixture) -> Outcome:
     """Play one game on rcssserver, or on our own server if the rules say `embedded`."""
     prepare_udp(job)
     if job.log_folder:
         job.log_folder.mkdir(parents=True, exist_ok=True)
-    # rcssserver listens on every interface, and anyone who reaches it can join or move players.
-    private = job.rules.server == "rcssserver" and os.environ.get("EVOLEVEN_NETWORK") != "shared"
+    private = job.rules.server == "rcssserver" and keeps_private()
     try:
         try:
             with open_venue(private) as venue:

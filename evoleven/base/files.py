@@ -81,6 +81,25 @@ def _truths_read_as_numbers(given: Any, read: Any, place: tuple[Any, ...]) -> It
                 yield from _truths_read_as_numbers(*pair, (*place, index))
 
 
+def merged(below: Mapping[str, Any], above: Mapping[str, Any]) -> dict[str, Any]:
+    both = dict(below)
+    for name, value in above.items():
+        nested = isinstance(value, Mapping) and isinstance(both.get(name), Mapping)
+        both[name] = merged(both[name], value) if nested else value
+    return both
+
+
+def laid_out(value: Any, indent: str = "") -> str:
+    """JSON with a line for each member of an object, and lists of words or places on one line."""
+    inner = indent + "  "
+    if isinstance(value, dict):
+        members = (f"{inner}{laid_out(k)}: {laid_out(v, inner)}" for k, v in value.items())
+        return "{\n" + ",\n".join(members) + f"\n{indent}}}"
+    if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+        return "[\n" + ",\n".join(inner + laid_out(v, inner) for v in value) + f"\n{indent}]"
+    return json.dumps(value, ensure_ascii=False)
+
+
 def as_bytes(content: str | bytes) -> bytes:
     """Half an emoji, or a byte of a file's name that is not UTF-8, becomes its escape in JSON."""
     return content.encode(errors="backslashreplace") if isinstance(content, str) else content

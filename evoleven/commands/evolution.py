@@ -10,6 +10,7 @@ from typer import Argument, Option
 
 import evoleven
 from evoleven.options import (
+    SCENARIO_HELP,
     TEAM_HELP,
     Config,
     HalfTime,
@@ -45,6 +46,7 @@ def evolve(
     out: Out = None,
     seed: Seed = None,
     generations: Annotated[int | None, Option(help="How long to evolve.")] = None,
+    scenario: Annotated[str | None, Option(help=f"Evolve on its episodes: {SCENARIO_HELP}")] = None,
     preset: Annotated[str | None, Option(help="`paper` for the paper's own GA.")] = None,
     start: Annotated[str | None, Option(help="A team or a run to evolve from.")] = None,
     league: Annotated[

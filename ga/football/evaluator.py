@@ -35,6 +35,8 @@ from evoleven.arena.job import (
 )
 from evoleven.arena.parameters import changed_parameters
 from evoleven.arena.play import play_job, prepare
+from evoleven.arena.scenarios.files import ScenarioSpec, load_scenario
+from evoleven.arena.scenarios.keepers import scenario_team
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import user_path
 from evoleven.base.seeds import derive_seed
@@ -112,6 +114,7 @@ class Evaluator:
         games: int = 1,
         seed: int | None = None,
         *,
+        scenario: ScenarioSpec | None = None,
         shared_seeds: bool = True,
         half_time: int = Rules.half_time,
         parameters: Mapping[str, Any] | None = None,
@@ -123,14 +126,18 @@ class Evaluator:
         """Each team plays `games` games, against one opponent or against a list of them in turn.
 
         With no opponent, each pair of the teams plays `games`. A `seed` gives the same games at
-        every call, and they are those of `match` with that seed.
+        every call, and they are those of `match` with that seed. With a `scenario`, a game is one
+        of its episodes, and no opponent means the scenario's own.
         """
-        rules = Rules(
-            server, _whole(half_time, "half_time", 1), changes=changed_parameters(parameters)
-        )
         games, code = _whole(games, "games", 1), load_extension(modules).modules
-        ours = _contestants(teams, code)
-        pool = ours if opponent is None else _contestants(opponent, code)
+        find = find_contestant if scenario is None else scenario_team
+        if scenario is not None:
+            scenario = load_scenario(scenario, modules=code)
+            opponent = scenario.lineups[1 - scenario.side].team if opponent is None else opponent
+        half_time, changes = _whole(half_time, "half_time", 1), changed_parameters(parameters)
+        rules = Rules(server, half_time, changes=changes, scenario=scenario)
+        ours = _contestants(teams, find, code)
+        pool = ours if opponent is None else _contestants(opponent, find, code)
         if len(pool) < 1 + (opponent is None):
             raise EvolevenError("there is nobody to play: give an opponent, or two teams or more")
         played = blank_games(ours, games * (len(ours) - 1 if opponent is None else 1), visits)
@@ -203,9 +210,11 @@ def _seeds_from(seed: int) -> Iterator[int]:
     return map(partial(derive_seed, seed, "call"), count())
 
 
-def _contestants(teams: Any, modules: Iterable[ModuleSpec]) -> list[Contestant]:
+def _contestants(
+    teams: Any, find: Callable[..., Contestant], modules: Iterable[ModuleSpec]
+) -> list[Contestant]:
     several = isinstance(teams, Iterable) and not isinstance(teams, str)
-    return [find_contestant(each, modules) for each in (teams if several else [teams])]
+    return [find(each, modules) for each in (teams if several else [teams])]
 
 
 def _check_sendable(jobs: Sequence[MatchJob]) -> None:

@@ -22,6 +22,9 @@ _STATISTICS = {
 _NUMBERS = {
     **dict.fromkeys(("goals_for", "goals_against", "seed", "opponent"), int),
     "left": bool,
+    "reward": float,
+    "cycles": int,
+    "ending": object,
     "log": object,
     **_STATISTICS,
     **{f"opponent_{name}": kind for name, kind in _STATISTICS.items()},
@@ -50,6 +53,9 @@ class Games:
     seed: NDArray[np.int64]
     left: NDArray[np.bool_]
     log: NDArray[np.object_]
+    reward: NDArray[np.float64]  # these three are filled for a scenario
+    cycles: NDArray[np.int64]
+    ending: NDArray[np.object_]
     ball_place: NDArray[np.float64]
     places: NDArray[np.float64]
     ball_map: NDArray[np.int32]
@@ -98,6 +104,7 @@ def enter(games: Games, at: tuple[int, int], opponent: int, result: MatchResult,
         "seed": result.fixture.seed,
         "left": result.fixture.left != bool(side),
         "log": result.log,
+        **(result.episode._asdict() if result.episode else {}),
         **{
             name: getattr(details, name)
             for name in ("ball_place", "places", "ball_map", "player_map")

@@ -6,7 +6,9 @@ from typing import Any
 
 from deap import tools
 
+from evoleven.arena.scenarios.episodes import Episodes
 from evoleven.arena.series import WinRecord
+from evoleven.base.intervals import mean_band
 from evoleven.ga.football.evolve import league
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.genome import genes_of
@@ -79,7 +81,7 @@ def measure_champion(evolution: Evolution, champion: Member, generation: int) ->
     if not all(by_opponent):
         raise scorer.nothing_counted()
     fresh = [game for played in by_opponent for game in played]
-    return {
+    result = {
         "generations": generation,
         "matches": matches,
         "failed": scorer.failed,
@@ -96,3 +98,15 @@ def measure_champion(evolution: Evolution, champion: Member, generation: int) ->
         "actions": genes_of(scorer.genome.team(champion)),
         "visits": scorer.genome.visits(fresh).round(2).tolist(),
     }
+    return _with_rewards(result, by_opponent) if evolution.settings.scenario else result
+
+
+def _with_rewards(
+    result: dict[str, Any], by_opponent: Sequence[Sequence[ScoredGame]]
+) -> dict[str, Any]:
+    for record, games in zip(result["records"], by_opponent, strict=True):
+        episodes = Episodes.of([game.result.episode for game in games if game.result.episode])
+        _, low, high = map(float, mean_band(episodes.reward))
+        record |= episodes.as_json() | {"reward_interval": (low, high) if low < high else None}
+    score = fmean(record["mean_reward"] for record in result["records"])
+    return result | {"score_name": "Reward on fresh seeds", "score": score}

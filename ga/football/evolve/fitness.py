@@ -32,4 +32,13 @@ def paper_fitness(result: MatchResult) -> float:
     return play + (100 * (lead + 1) if lead >= 0 else 99 / -lead)
 
 
-FITNESS: dict[str, GameFitness] = {"goals": goals_fitness, "paper": paper_fitness}
+def reward_fitness(result: MatchResult) -> float:
+    assert result.episode
+    return result.episode.reward
+
+
+FITNESS: dict[str, GameFitness] = {
+    "goals": goals_fitness,
+    "paper": paper_fitness,
+    "reward": reward_fitness,
+}

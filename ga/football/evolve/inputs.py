@@ -132,7 +132,7 @@ def football_basis(run: Run) -> Basis:
     }
     met = [team or name for team, name in zip_longest(pool, names)]
     rules = run.settings["server"], run.settings["half_time"], run.settings.get("parameters", {})
-    return Basis(began, [met, *rules])
+    return Basis(began, [met, *rules, run.settings.get("scenario")])
 
 
 def _blank(settings: EvolveSettings) -> Team:

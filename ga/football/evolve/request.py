@@ -5,20 +5,22 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from evoleven.agent.extend.extension import fitness, read_module
+from evoleven.agent.extend.extension import fitness, load_extension, read_module
 from evoleven.agent.team.builtin import BUILTIN_TEAMS
 from evoleven.agent.team.formation import Formation
 from evoleven.agent.team.team import PlainTeam, Team
 from evoleven.agent.team.team_file import load_team
 from evoleven.arena.contestants import OUTSIDE_PREFIX
+from evoleven.arena.scenarios.files import load_scenario, scenario_to_json
+from evoleven.arena.scenarios.keepers import KEEPAWAY_TEAMS, keepaway_team
 from evoleven.base.errors import EvolevenError
-from evoleven.base.files import validated
+from evoleven.base.files import merged, validated
 from evoleven.base.paths import user_path
 from evoleven.ga.football.evolve.inputs import Objects, extension_of
 from evoleven.ga.football.evolve.settings import EvolveSettings
-from evoleven.ga.settings import merged, read_toml, source_of
+from evoleven.ga.settings import read_toml, source_of
 
-_PATH_SETTINGS = ("opponents", "start", "formation", "modules")
+_PATH_SETTINGS = ("opponents", "start", "formation", "modules", "scenario")
 
 
 def requested(flags: Mapping[str, Any], file: Path | None) -> tuple[dict[str, Any], Objects]:
@@ -53,6 +55,12 @@ def requested(flags: Mapping[str, Any], file: Path | None) -> tuple[dict[str, An
     if isinstance(modules := given.get("modules"), str | list):
         paths = map(str, _listed(modules))
         given["modules"] = [it if it in objects else str(user_path(it).resolve()) for it in paths]
+    if "scenario" in given:
+        code = load_extension([objects.get(it, it) for it in given.get("modules", ())]).modules
+        scenario = load_scenario(given["scenario"], modules=code)
+        given["scenario"] = scenario_to_json(scenario)
+        objects |= {"<left>": scenario.left.team, "<right>": scenario.right.team}
+        objects |= {name: keepaway_team(name) for name in KEEPAWAY_TEAMS}
     return given, objects
 
 
@@ -93,6 +101,8 @@ def evolve_settings(
 ) -> tuple[EvolveSettings, Objects]:
     given, objects = requested(flags, file)
     check_code_is_named(recorded, given)
+    if recorded.get("scenario") and "scenario" not in given:
+        given, objects = requested({**flags, "scenario": recorded["scenario"]}, file)
     source = source_of(flags, file)
     settings = validated(EvolveSettings, merged(recorded, given), source)
     if recorded:

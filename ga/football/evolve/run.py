@@ -21,7 +21,7 @@ from evoleven.ga.football.evolve.fitness import FITNESS
 from evoleven.ga.football.evolve.inputs import NO_OBJECTS, Inputs, Objects
 from evoleven.ga.football.evolve.members import Member
 from evoleven.ga.football.evolve.scorer import Scorer
-from evoleven.ga.football.evolve.settings import KIND, EvolveSettings
+from evoleven.ga.football.evolve.settings import KIND, EvolveSettings, bare_scenario
 from evoleven.ga.football.evolve.tuning import Tuning, genome_for
 from evoleven.ga.football.evolve.yardsticks import start_measuring
 from evoleven.ga.journals import csv_text
@@ -45,7 +45,9 @@ def stored_inputs(
 
 
 def rules_of(settings: EvolveSettings) -> Rules:
-    return Rules(settings.server, settings.half_time, changes=tuple(settings.parameters.items()))
+    scenario = bare_scenario(settings.scenario) if settings.scenario else None
+    changes = tuple(settings.parameters.items())
+    return Rules(settings.server, settings.half_time, changes=changes, scenario=scenario)
 
 
 def compile_for(inputs: Inputs, settings: EvolveSettings) -> None:
@@ -103,13 +105,14 @@ def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, evaluator:
     opponent = inputs.pool[-1]
     if isinstance(opponent, Team):
         opponent = replace(opponent, name=run.result["records"][-1]["opponent"])
-    save_yardsticks = start_measuring(run, champion, evaluator)
+    save_yardsticks = None if settings.scenario else start_measuring(run, champion, evaluator)
     game = champion, opponent, rules_of(settings), settings.seed
     replay = evaluator.workers.submit(_replay_page, *game)
     from evoleven.ga.football.report.sections import football_sections
     from evoleven.ga.report import write_report
 
-    save_yardsticks()
+    if save_yardsticks:
+        save_yardsticks()
     page = path / "report.html"
     sections = partial(football_sections, page=page, replay_follows=True)
     write_report([run], page, sections, path / "figures")
@@ -150,7 +153,8 @@ def _reporter(settings: EvolveSettings, update: Update) -> Callable[[Row], None]
     def report(row: Row) -> None:
         done = (row["generation"] + 1) / (settings.generations + 1)
         text = f"generation {row['generation']}, {row['matches']} games"
-        text += f", goals {row['goals_for']:.1f}-{row['goals_against']:.1f}"
+        goals = f", goals {row['goals_for']:.1f}-{row['goals_against']:.1f}"
+        text += f", fitness {row['fitness_mean']:.3g}" if settings.scenario else goals
         if settings.league:
             done = max(done, (row["opponents"] - 1) / settings.league)
             text += f", {row['opponents']} of {settings.league} opponents"

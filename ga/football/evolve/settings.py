@@ -9,6 +9,8 @@ from evoleven.agent.team.team import TeamSettings
 from evoleven.arena.contestants import OUTSIDE_PREFIX
 from evoleven.arena.job import MAX_HALF_TIME, ServerName
 from evoleven.arena.parameters import changed_parameters
+from evoleven.arena.scenarios.files import load_scenario
+from evoleven.arena.scenarios.scenario import Scenario
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.ga.football.genome import GENE_KINDS, gene_kinds
 from evoleven.ga.settings import RunSettings
@@ -19,6 +21,8 @@ WIN_RATE_GENERATIONS = 120  # at most
 FULL_STRENGTH = {"generations": 32, "test_games": 60}  # fewer games, since they are slower
 # Against strong teams alone, tables learn only to defend, so the easy one keeps its share of games.
 LADDER = {"opponents": ["scripted", "expert", "champion"], "schedule": "even"}
+# An episode is short and says little, so an evaluation has several.
+EPISODES = {"fitness": "reward", "generations": 32, "games": 12, "test_games": 1000}
 _BREEDING = (
     "population",
     "lag",
@@ -47,6 +51,21 @@ PAPER = {
 }
 
 
+def _implied_by(scenario: Mapping[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:
+    """Its own teams are the opponent and, unless a table is to evolve from nothing, the start."""
+    sides = ["left", "right"][:: -1 if bare_scenario(scenario).side else 1]
+    teams = ((side, scenario[side]["team"]) for side in sides)
+    ours, theirs = (team if isinstance(team, str) else f"<{side}>" for side, team in teams)
+    genes = given.get("genes", "params" if scenario.get("game") == "keepaway" else "table")
+    start = {} if gene_kinds(genes) == ["table"] else {"start": ours}
+    return EPISODES | start | {"genes": genes, "opponents": [theirs]}
+
+
+def bare_scenario(scenario: Mapping[str, Any]) -> Scenario:
+    """Without its teams, which may need modules, and which a run keeps for itself."""
+    return load_scenario(scenario, left={"team": "scripted"}, right={"team": "scripted"})
+
+
 class EvolveSettings(RunSettings):
     """docs/evolution.md describes each field."""
 
@@ -55,6 +74,7 @@ class EvolveSettings(RunSettings):
     generations: int = Field(default=64, ge=0, le=1_000_000)
 
     opponents: tuple[str, ...] = Field(default=("scripted",), min_length=1, max_length=1000)
+    scenario: dict[str, Any] | None = None  # whole, as its file would be
     league: int | None = Field(default=None, ge=2, le=1000)
     win_rate: float | None = None
     server: ServerName = "embedded"
@@ -79,7 +99,7 @@ class EvolveSettings(RunSettings):
     mutation_rate: float = Field(default=0.25, ge=0, le=1)
     spread: float = Field(default=0.1, gt=0, le=1)
 
-    fitness: Literal["goals", "paper"] = "goals"
+    fitness: Literal["goals", "paper", "reward"] = "goals"
     games: int = Field(default=1, ge=1, le=1000)
     schedule: Literal["hardest", "even", "all"] = "hardest"
     rescored: int = Field(default=8, ge=0, le=10_000)
@@ -95,6 +115,8 @@ class EvolveSettings(RunSettings):
         if not isinstance(given, Mapping):
             return given
         given = dict(given)
+        if isinstance(given.get("scenario"), Mapping):
+            given = _implied_by(given["scenario"], given) | given
         if "genes" in given:
             given["genes"] = ",".join(sorted(gene_kinds(given["genes"]), key=GENE_KINDS.index))
         is_paper, tunes = given.get("preset") == "paper", given.get("genes", "table") != "table"
@@ -158,6 +180,10 @@ class EvolveSettings(RunSettings):
 
     @model_validator(mode="after")
     def _check_goal(self) -> Self:
+        if self.scenario and (self.league or self.win_rate or self.preset == "paper"):
+            raise ValueError("a scenario takes no league, win_rate or preset")
+        if self.fitness == "reward" and not self.scenario:
+            raise ValueError('fitness = "reward" needs a scenario')
         if self.league and self.win_rate:
             raise ValueError("a league aims to beat everyone, so it cannot have a win_rate")
         if self.genes != "table" and (self.win_rate or self.preset == "paper"):

@@ -3,13 +3,27 @@
 import shlex
 from typing import Any
 
+from evoleven.arena.scenarios.builtin import BUILTIN_SCENARIOS
 from evoleven.base.outputs import table_as_text
 from evoleven.ga.runs import Run
 
 WIN_RATE_TOLERANCE = 8  # points
 
 
+def _rewards_table(result: dict[str, Any]) -> list[list[str]]:
+    rows = [["Opponent", "Episodes", "Reward (95%)", "Endings"]]
+    for it in result["records"]:
+        reward = f"{it['mean_reward']:.3g}"
+        if interval := it["reward_interval"]:
+            reward += " ({:.3g} to {:.3g})".format(*interval)
+        endings = ", ".join(f"{name} {times}" for name, times in it["endings"].items())
+        rows.append([it["opponent"], str(it["episodes"]), reward, endings])
+    return rows
+
+
 def records_table(result: dict[str, Any]) -> list[list[str]]:
+    if "mean_reward" in result["records"][0]:
+        return _rewards_table(result)
     rows = [["Opponent", "Won-drawn-lost", "Goals", "Wins (95%)", "Goal difference a game (95%)"]]
     for it in result["records"]:
         wins = "{:.0%} ({:.0%} to {:.0%})".format(it["win_rate"], *it["win_rate_interval"])
@@ -45,5 +59,9 @@ def run_as_text(run: Run) -> str:
     lines = [*verdicts(run), "", table_as_text(records_table(run.result or {})), ""]
     if (run.path / "report.html").exists():
         lines.append(f"Report and replay: {run.path / 'report.html'}")
-    lines.append(f"Play it on rcssserver: evoleven match {team} scripted --server rcssserver")
+    play = f"match {team} scripted"
+    if scenario := run.settings.get("scenario"):
+        name = scenario.get("name")
+        play = f"scenario {name if name in BUILTIN_SCENARIOS else 'FILE'} --team {team}"
+    lines.append(f"Play it on rcssserver: evoleven {play} --server rcssserver")
     return "\n".join(lines)

@@ -38,6 +38,7 @@ FITNESS_IN_WORDS = {
         f"that the ball spends in the rival half, and {AREA_WEIGHT} for each in the rival penalty "
         "area. It loses the same for the team's own half and area."
     ),
+    "reward": "The fitness of an episode is the scenario's reward.",
     "paper": (
         "The paper's fitness of a game is the percentage of it that the ball spends in the "
         "rival penalty area, plus a tenth of that in the rival half, plus a hundredth of the "
@@ -54,6 +55,9 @@ def football_sections(
     sections = [champion_section(runs[0], page, replay_follows)] if len(runs) == 1 else []
     if not any(run.logbook for run in runs):
         return sections
+    if any(run.settings.get("scenario") for run in runs):  # where nobody wins, or need use a table
+        sections.append(fitness_section(groups, _fitness_text(runs)))
+        return sections + ([_luck(groups)] if any(run.result for run in runs) else [])
     if len(runs) == 1 and runs[0].result:
         sections += [yardstick_section(runs[0]), *rule_sections(runs[0])]
     spread = "The share of genes in which two members differ, on average."

@@ -13,7 +13,7 @@ from pydantic import Field, model_validator
 
 from evoleven.agent.team.team import Team
 from evoleven.base.errors import EvolevenError
-from evoleven.base.files import validated, write_atomically
+from evoleven.base.files import merged, validated, write_atomically
 from evoleven.base.seeds import derive_seed
 from evoleven.ga.champions import BEST, EARLIER, RESULT
 from evoleven.ga.football.evaluator import Evaluator
@@ -23,7 +23,7 @@ from evoleven.ga.football.evolve.run import compile_for, evolve_quietly, stored_
 from evoleven.ga.football.evolve.settings import EvolveSettings
 from evoleven.ga.progress import Update
 from evoleven.ga.runs import RunFolder, is_run, load_run
-from evoleven.ga.settings import RunSettings, merged, source_of
+from evoleven.ga.settings import RunSettings, source_of
 
 STUDY = "study"
 MAX_RUNS = 100_000

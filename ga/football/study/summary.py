@@ -23,7 +23,7 @@ from evoleven.ga.runs import Run, load_run
 SIGNIFICANCE = 0.05
 FEW_GENERATIONS = 20
 # Champions that differ in one of these were tested differently, so their scores do not compare.
-PART_OF_THE_TEST = {"opponents", "league", "server", "half_time"}
+PART_OF_THE_TEST = {"opponents", "scenario", "league", "server", "half_time"}
 RUN_COLUMNS = ("score", "win_rate", "training_fitness", "fresh_fitness", "matches")
 
 Summary = dict[str, Any]
