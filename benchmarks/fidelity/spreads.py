@@ -154,8 +154,8 @@ def _catching_drill(samples: Samples, server: str, seed: int) -> None:
         welcome = "".join(table.join([0, TRAINER])[TRAINER])
         stretches = list(map(float, re.findall(r"catchable_area_l_stretch ([\d.]+)", welcome)))
         sure, possible = 1.2 * (2 - max(stretches)), 1.2 * max(stretches)
-        kick_off(table, [{}])
         table.cycle({TRAINER: f"(change_player_type L 1 {stretches.index(max(stretches))})"})
+        kick_off(table, [{}])
         for _ in range(_CATCHES):
             distance = round(chance.uniform(sure, possible), 3)
             table.cycle({TRAINER: f"(move (player L 1) {goal} 0 0 0 0)"})
