@@ -7,6 +7,8 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
+from functools import partial
 from pathlib import Path
 from statistics import median
 
@@ -44,8 +46,16 @@ def cpu(function, *arguments, **options):
     return time.process_time() - start
 
 
+def family():
+    return [psutil.Process(), *psutil.Process().children()]
+
+
+def family_cpu():
+    return np.array([sum(each.cpu_times()[:2]) for each in family()])
+
+
 @app.command()
-def teams(count: int = 1000, step: int = 50):
+def teams(count: int = 1000, step: int = 100):
     """Different teams against one team in `match`, in turns so that both meet the same load.
 
     The teams differ very little, so that their games are as dear. Decoding them is counted.
@@ -78,11 +88,10 @@ def scaling(count: int = 200):
     for workers in 1, 2:
         with Evaluator(workers) as evaluator:
             evaluator.play(many[:8], "scripted")
-            family = [psutil.Process(), *psutil.Process().children()]
-            before, start = [sum(it.cpu_times()[:2]) for it in family], time.perf_counter()
+            before, start = family_cpu(), time.perf_counter()
             evaluator.play(many, "scripted", seed=1)
             wall[workers] = time.perf_counter() - start
-            used[workers] = np.subtract([sum(it.cpu_times()[:2]) for it in family], before)
+            used[workers] = family_cpu() - before
     by_cpu = 2 * used[1].sum() / used[2].sum()
     print(f"{wall[1] / wall[2]:.2f} times by the clock, {by_cpu:.2f} by CPU")
     print("CPU s of the parent and of each worker:", used[2].round(2))
@@ -95,12 +104,12 @@ def calls():
         multiprocessing.set_start_method(method, force=True)
         for team in evoleven.load_team("scripted"), network_team(1, -1, 0):
             with Evaluator(2) as evaluator:
-                times = []
-                for _ in range(200):
-                    start = time.perf_counter()
-                    evaluator.play(team, "scripted", half_time=1)
-                    times.append(time.perf_counter() - start)
-            print(f"{method}, {team.name}: {1000 * median(times):.1f} ms")
+                play = partial(evaluator.play, team, "scripted", half_time=1)
+                play()
+                before, times = family_cpu().sum(), timeit.repeat(play, number=1, repeat=200)
+                used = (family_cpu().sum() - before) / len(times)
+            figures = 1000 * np.array([used, min(times), median(times)])
+            print(method, team.name, "ms of CPU, and at least and typically:", *figures.round(1))
 
 
 @app.command()
@@ -111,8 +120,7 @@ def memory(games: int = 100_000):
             vectors = generator.uniform(genome.low, genome.high, (100, len(genome)))
             evaluator.play(map(genome.decode, vectors), "scripted", 10, half_time=1)
             if played % (games // 5) == 0:
-                family = [psutil.Process(), *psutil.Process().children()]
-                print(played, "games, MB:", [it.memory_info().rss >> 20 for it in family])
+                print(played, "games, MB:", [it.memory_info().rss >> 20 for it in family()])
 
 
 @app.command()
@@ -156,17 +164,24 @@ def examples():
 
 
 @app.command()
-def formation(generations: int = 20, seed: int = 1, games: int = 300):
-    with tempfile.TemporaryDirectory() as folder, Evaluator() as evaluator:
-        options = {"generations": generations, "seed": seed, "report": False, "test_games": 2}
-        run = evoleven.evolve(folder, genes="formation", expert=False, **options)
-        played = evaluator.play(["scripted", run.champion], "scripted", games)
-        before, after = played.goal_difference
+def formation(
+    start: str = "expert",
+    opponent: str = "expert",
+    half_time: int = 300,
+    generations: int = 24,
+    games: int = 400,
+):
+    with tempfile.TemporaryDirectory() as folder, Evaluator(1) as evaluator:
+        teams = {"start": start, "opponents": [opponent], "genes": "formation"}
+        options = {"generations": generations, "half_time": half_time, "test_games": 2}
+        run = evoleven.evolve(folder, workers=1, report=False, **teams, **options)
+        played = evaluator.play([start, run.champion], opponent, games, half_time=half_time)
         print(f"{run.result['matches']} games, {sum(os.times()[:4]):.0f} CPU s")
-        print(f"goal difference {band(before)} to {band(after)}, a gain of {band(after - before)}")
-        print(
-            "each player's mean move in x:", np.diff(played.places[..., 0].mean(1), axis=0).round()
-        )
+        for name in "goal_difference", "in_rival_half":
+            before, after = getattr(played, name)
+            print(f"{name} {band(before)} to {band(after)}, a gain of {band(after - before)}")
+        moves = np.diff(played.places[..., 0].mean(axis=1), axis=0)
+        print("each player's mean move in x:", moves.round())
 
 
 if __name__ == "__main__":
