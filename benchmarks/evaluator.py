@@ -106,7 +106,7 @@ def calls():
             with Evaluator(2) as evaluator:
                 play = partial(evaluator.play, team, "scripted", half_time=1)
                 play()
-                before, times = family_cpu().sum(), timeit.repeat(play, number=1, repeat=200)
+                before, times = family_cpu().sum(), timeit.repeat(play, number=1, repeat=50)
                 used = (family_cpu().sum() - before) / len(times)
             figures = 1000 * np.array([used, min(times), median(times)])
             print(method, team.name, "ms of CPU, and at least and typically:", *figures.round(1))

@@ -1,7 +1,7 @@
 """Playing two tables against each other on the compiled engine."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -27,6 +27,7 @@ from evoleven.base.records import copy_records, dtype_of, new_array, zeroed_arra
 SNAPSHOTS_AT_ONCE = 200
 
 
+@cache
 def compile_loop() -> None:
     think_address()
     loop: Any = play_on

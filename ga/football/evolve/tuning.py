@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, TEAM_SIZE
+from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, ROLES, TEAM_SIZE
 from evoleven.agent.team.team import Team
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.genome import TableGenome
@@ -24,7 +24,9 @@ from evoleven.ga.runs import Row
 from evoleven.ga.toolbox import seeded
 
 CENTRES_KEPT = 4
-FORMATION_RANGE = 40.0  # metres
+LINE_RANGE = 40.0  # metres
+PLAYER_RANGE = 10.0
+WING = 20.0  # a player so far from the middle gets the whole of a line's change in width
 _ORDER = ("tactics", "formation", "params", "table")
 _DECIMALS = {"tactics": 4, "formation": 2, "params": 6, "table": 0}
 
@@ -32,8 +34,9 @@ _DECIMALS = {"tactics": 4, "formation": 2, "params": 6, "table": 0}
 class TunedGenome(TableGenome):
     """A `Genome` as the searches see it, with real genes from 0 to 1.
 
-    Moving a player for one place of the ball alone is lost in a game's noise. So a formation has
-    only four genes a player: shifts in x and y, and how much more they follow the ball in each.
+    Moving one player for one place of the ball is lost in a game's noise, and a search among such
+    genes only drifts. So each line of a formation has four genes: its depth, its width, and how
+    much more it follows the ball in x and y. Each player has two more, for a small shift.
     """
 
     def __init__(self, template: Team, genes: str) -> None:
@@ -43,7 +46,7 @@ class TunedGenome(TableGenome):
         shares = (self._own - genome.low) / (genome.high - genome.low)
         self.starts = {kind: shares[at] for kind, at in genome.parts.items()}
         if "formation" in self.starts:
-            self.starts["formation"] = np.full(4 * (TEAM_SIZE - 1), 0.5)
+            self.starts["formation"] = np.full(4 * len(ROLES) + 2 * (TEAM_SIZE - 1), 0.5)
         if "table" in self.starts:
             self.starts["table"] = self._own[genome.parts["table"]]
 
@@ -60,8 +63,12 @@ class TunedGenome(TableGenome):
         return genome.decode(np.clip(vector, genome.low, genome.high), name)
 
     def _shifts(self, genes: Genes) -> Genes:
-        shift, follow = (FORMATION_RANGE * (genes - 0.5)).reshape(2, TEAM_SIZE - 1, 2)
-        balls = np.array([0j, *self.template.formation.balls]).view(float).reshape(-1, 1, 2)
+        formation = self.template.formation
+        lines, own = np.split(genes - 0.5, [4 * len(ROLES)])
+        shift, follow = LINE_RANGE * lines.reshape(2, len(ROLES), 2)[:, formation.roles[1:]]
+        shift[:, 1] *= np.mean(formation.lineups, axis=0)[1:].imag / WING
+        shift += PLAYER_RANGE * own.reshape(-1, 2)
+        balls = np.array([0j, *formation.balls]).view(float).reshape(-1, 1, 2)
         return (shift + follow * balls / (HALF_LENGTH, HALF_WIDTH)).ravel()
 
     def searches(self, spread: float, count: int) -> dict[str, Search]:
