@@ -1,5 +1,6 @@
 """Everything that a user's function reaches: helpers to compile with it, and values frozen in."""
 
+import dis
 import pickle
 import sys
 from collections.abc import Iterable, Iterator
@@ -65,7 +66,12 @@ class Reach:
             constants = [_content(each) for each in code.co_consts if not iscode(each)]
             self._note(*(facts := (code.co_code, code.co_names, code.co_varnames, constants)))
             self._code.update(repr(facts).encode())
-        values = [function.__globals__[name] for name in names if name in function.__globals__]
+        # `names` has attributes too, and a global of the same name has nothing to do with those.
+        steps = (step for code in codes for step in dis.get_instructions(code))
+        used = [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
+        values = [
+            function.__globals__[it] for it in dict.fromkeys(used) if it in function.__globals__
+        ]
         values += [cell.cell_contents for cell in function.__closure__ or ()]
         for value in (*values, *(function.__defaults__ or ())):
             self._visit(value, names)

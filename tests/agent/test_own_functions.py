@@ -85,6 +85,17 @@ def test_a_function_keeps_the_values_that_it_was_given_with():
     assert tall(3) == tall(3) != tall(4)
 
 
+@evoleven.feature
+def is_keen(world):
+    return world.params[0] > 0
+
+
+def test_a_global_with_the_name_of_a_field_is_no_part_of_a_function(monkeypatch):
+    before = SCRIPTED.using(is_keen)
+    monkeypatch.setitem(globals(), "params", [1, 2])
+    assert SCRIPTED.using(is_keen) == before
+
+
 def unmarked(world):
     return skills.wait()
 
