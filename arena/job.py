@@ -15,7 +15,7 @@ from evoleven.base.paths import unused_path
 from evoleven.base.seeds import derive_seed
 
 if TYPE_CHECKING:
-    from evoleven.arena.scenarios.scenario import Scenario
+    from evoleven.arena.scenario import Scenario
 
 MAX_HALF_TIME = 3600
 SUDDEN_DEATH_ROUNDS = 20

@@ -26,7 +26,7 @@ import typer
 
 from benchmarks.unreliable_network import HOST, dropping, unreliable_port
 from evoleven.agent.client import TeamReport, play_team, prepare, run
-from evoleven.agent.client.player import Player
+from evoleven.agent.client.player import ClientPlayer
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.pitch import LEFT, TEAM_SIZE
 from evoleven.agent.team.team_file import load_team
@@ -82,9 +82,9 @@ def accuracy(half_time: int = 300, recording: Path | None = None) -> None:
     """With --recording, also keep what the right team's player 10 received, for the tests."""
     prepare(SCRIPTED)
     rows, received = [], []
-    receive = Player.receive
+    receive = ClientPlayer.receive
 
-    def listen_in(self: Player, datagram: bytes) -> bytes:
+    def listen_in(self: ClientPlayer, datagram: bytes) -> bytes:
         reply = receive(self, datagram)
         percept, world = self.senses.percept, self.mind.world
         index = self.number - 1 + (0 if self.senses.side == LEFT else TEAM_SIZE)
@@ -96,7 +96,10 @@ def accuracy(half_time: int = 300, recording: Path | None = None) -> None:
             rows.append((percept.time, index, thinks, *seen, world.me.pos))
         return reply
 
-    with rcssserver(half_time) as (port, path, server), patch.object(Player, "receive", listen_in):
+    with (
+        rcssserver(half_time) as (port, path, server),
+        patch.object(ClientPlayer, "receive", listen_in),
+    ):
         reports = run(play_both(SCRIPTED, SCRIPTED, port))
         server.wait()
         log = read_log(path)

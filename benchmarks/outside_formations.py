@@ -11,7 +11,7 @@ import sys
 from pathlib import Path
 
 from evoleven.agent.beliefs.positioning import required_place
-from evoleven.agent.team.formation import load_formation
+from evoleven.agent.team.formation_file import load_formation
 from evoleven.agent.team.triangles import positioning_of
 from evoleven.base.errors import EvolevenError
 

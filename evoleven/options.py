@@ -16,7 +16,7 @@ SCENARIO_HELP = (
 )
 
 
-class Server(StrEnum):
+class Where(StrEnum):
     EMBEDDED = "embedded"
     RCSSSERVER = "rcssserver"
 
@@ -63,7 +63,7 @@ Parameters = Annotated[
         "--parameter", metavar="NAME=VALUE", help="A server parameter, such as ball_rand=0."
     ),
 ]
-OnServer = Annotated[Server | None, typer.Option(help="Where to play.", show_default="embedded")]
+OnServer = Annotated[Where | None, typer.Option(help="Where to play.", show_default="embedded")]
 
 
 _VALUE_NAMES = {"int": "N", "float": "NUMBER", "path": "PATH", "str": "TEXT"}

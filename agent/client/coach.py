@@ -29,7 +29,7 @@ _FROM_OUR_PORT = (b"(init ", b"(server_param ", b"(change_player_type ", ALREADY
 _GRANTED = re.compile(rb"\(ok change_player_type (\d{1,2}) ")
 
 
-class Coach:
+class ClientCoach:
     """`pulse` gives a number that changes for as long as the server is running."""
 
     def __init__(

@@ -6,7 +6,7 @@ from typing import Any
 
 from asyncio_dgram import TransportClosed
 
-from evoleven.agent.client.player import Player
+from evoleven.agent.client.player import ClientPlayer
 from evoleven.agent.client.setup import Setup
 from evoleven.agent.protocol import events
 from evoleven.agent.protocol.orders import BYE
@@ -26,13 +26,13 @@ _REFUSALS = {
 }
 
 
-class Refusal(EvolevenError):
+class TeamRefused(EvolevenError):
     def __init__(self, team: str, reason: str) -> None:
         super().__init__(f"the server refused the team {team}: {_REFUSALS.get(reason, reason)}")
         self.team, self.reason = team, reason
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Refusal, (self.team, self.reason)
+        return TeamRefused, (self.team, self.reason)
 
 
 async def send(stream: Any, datagram: bytes, to: Address | None) -> None:
@@ -45,7 +45,9 @@ async def send(stream: Any, datagram: bytes, to: Address | None) -> None:
 class Link:
     """Carries datagrams between a player and their asyncio-dgram stream."""
 
-    def __init__(self, player: Player, setup: Setup, stream: Any, front_door: Address) -> None:
+    def __init__(
+        self, player: ClientPlayer, setup: Setup, stream: Any, front_door: Address
+    ) -> None:
         self.player = player
         self._setup = setup
         self._stream = stream
@@ -83,7 +85,7 @@ class Link:
         is_welcome = isinstance(event, events.Admitted) or datagram.startswith(ALREADY_IN)
         if isinstance(event, events.ServerError) and sender[1] == self._front_door[1]:
             if not is_welcome:
-                raise Refusal(self._setup.name, event.reason)
+                raise TeamRefused(self._setup.name, event.reason)
         elif is_welcome or sender[0] == self._front_door[0]:
             # If the welcome was lost, the first sound `sense_body` shows that we are in.
             self.player.receive(datagram)

@@ -9,10 +9,10 @@ from typing import Any
 
 import asyncio_dgram
 
-from evoleven.agent.client.coach import Coach
-from evoleven.agent.client.link import NO_ROOM, Address, Link, Refusal
+from evoleven.agent.client.coach import ClientCoach
+from evoleven.agent.client.link import NO_ROOM, Address, Link, TeamRefused
 from evoleven.agent.client.minds import new_minds
-from evoleven.agent.client.player import Player
+from evoleven.agent.client.player import ClientPlayer
 from evoleven.agent.client.rejoining import rejoin, score_if_gone
 from evoleven.agent.client.report import TeamReport, report_on
 from evoleven.agent.client.setup import Setup
@@ -47,7 +47,7 @@ def _cycles_felt(links: Sequence[Link]) -> int:
 
 
 async def _join(
-    links: Sequence[Link], coach: Coach | None, name: str, patience: float, silence: float
+    links: Sequence[Link], coach: ClientCoach | None, name: str, patience: float, silence: float
 ) -> bool:
     """One at a time, because the server numbers players as they arrive."""
     for link in links:
@@ -61,7 +61,7 @@ async def _join(
 
 
 async def _come_back(
-    links: Sequence[Link], server: Address, refusal: Refusal, silence: float
+    links: Sequence[Link], server: Address, refusal: TeamRefused, silence: float
 ) -> bool:
     """Our goalie's place is taken: by ourselves before a crash, or else by another team."""
     with closing(await _open(server, None)) as stream:
@@ -114,13 +114,15 @@ async def play_team(
         server = await _resolve(host, port)
         for index, mind in enumerate(new_minds(team)):
             stream = await _open(server, sockets[index] if sockets else None)
-            links.append(Link(Player(index + 1, setup, mind), setup, stream, server))
+            links.append(Link(ClientPlayer(index + 1, setup, mind), setup, stream, server))
         if team.tactics:
             stream = await _open(server, sockets[TEAM_SIZE] if sockets else None)
-            coach = Coach(setup, stream, server, team.formation.roles, partial(_cycles_felt, links))
+            coach = ClientCoach(
+                setup, stream, server, team.formation.roles, partial(_cycles_felt, links)
+            )
         try:
             answered = await _join(links, coach, setup.name, patience, silence)
-        except Refusal as refusal:
+        except TeamRefused as refusal:
             if refusal.reason != NO_ROOM or setup.side:
                 raise
             answered = await _come_back(links, server, refusal, silence)

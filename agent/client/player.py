@@ -39,7 +39,7 @@ _ROLLING = 0.9
 _MATE_SAID = re.compile(rb'\(hear (\d{1,9}) \S+ our (1[01]|[1-9]) "([A-Za-z0-9+/]{10})"\)')
 
 
-class Player:
+class ClientPlayer:
     def __init__(self, number: int, setup: Setup, mind: Mind) -> None:
         self.number = number  # the one that we expect, until the server has said
         self.mind = mind

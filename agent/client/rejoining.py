@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from evoleven.agent.client.link import Address, Link, Refusal, send
+from evoleven.agent.client.link import Address, Link, TeamRefused, send
 from evoleven.agent.protocol.orders import init_text, reconnect_text
 from evoleven.agent.rules.pitch import LEFT, RIGHT, TEAM_SIZE
 
@@ -42,7 +42,7 @@ async def score_if_gone(stream: Any, server: Address, name: str) -> dict[int, in
 async def rejoin(links: Sequence[Link], name: str, patience: float) -> bool:
     """Whether the server went on answering. A team that crashed while joining has places free."""
     waiting, numbers = list(links), set(range(1, TEAM_SIZE + 1))
-    with suppress(Refusal):
+    with suppress(TeamRefused):
         while waiting:
             if not await waiting[-1].join(init_text(name, goalie=False), patience):
                 return False
@@ -58,7 +58,7 @@ async def _reconnect(link: Link, name: str, patience: float) -> bool:
     while True:
         try:
             return await link.join(reconnect_text(name, player.number), patience)
-        except Refusal as refusal:
+        except TeamRefused as refusal:
             if refusal.reason == "red_carded_player":
                 player.is_sent_off = True
                 return True

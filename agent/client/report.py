@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from evoleven.agent.client.player import Player
+from evoleven.agent.client.player import ClientPlayer
 from evoleven.agent.client.setup import Setup
 from evoleven.agent.protocol.reports import COUNTED
 from evoleven.agent.rules.command import Verb
@@ -53,7 +53,7 @@ class ServerLost(EvolevenError):
         return ServerLost, (str(self), self.report)
 
 
-def _shoot_out(side: int, players: Sequence[Player]) -> tuple[int, int] | None:
+def _shoot_out(side: int, players: Sequence[ClientPlayer]) -> tuple[int, int] | None:
     if not any(player.game.penalty_end for player in players):
         return None
     ours, theirs = (
@@ -63,7 +63,7 @@ def _shoot_out(side: int, players: Sequence[Player]) -> tuple[int, int] | None:
     return ours, theirs
 
 
-def report_on(setup: Setup, players: Sequence[Player]) -> TeamReport:
+def report_on(setup: Setup, players: Sequence[ClientPlayer]) -> TeamReport:
     time = max(player.time for player in players)
     sent_off = {n for each in players for side, n in each.game.sent_off if side == setup.side}
     sent_off |= {player.number for player in players if player.is_sent_off}

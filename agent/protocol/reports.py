@@ -38,7 +38,7 @@ MAX_OBJECTS = 96
 MAX_DISTANCE = 1000.0
 
 
-class Body(Record):
+class BodyReport(Record):
     time: int
     view_width: int
     stamina: float
@@ -110,7 +110,7 @@ def _read_labelled(data: bytes, at: int) -> tuple[float, int]:
 
 
 @kernel
-def _scan_body_part(data: bytes, at: int, name: int, body: Body) -> tuple[bool, int]:
+def _scan_body_part(data: bytes, at: int, name: int, body: BodyReport) -> tuple[bool, int]:
     """Whether this is a part that we read, and where the reading stopped."""
     if name == _VIEW_MODE:
         width, at = read_word(data, read_word(data, at)[1])
@@ -135,7 +135,7 @@ def _scan_body_part(data: bytes, at: int, name: int, body: Body) -> tuple[bool, 
 
 
 @kernel
-def _scan_count(data: bytes, at: int, name: int, body: Body) -> tuple[bool, int]:
+def _scan_count(data: bytes, at: int, name: int, body: BodyReport) -> tuple[bool, int]:
     for index in range(len(_COUNTED_KEYS)):
         if name == _COUNTED_KEYS[index]:
             if name == _TACKLE:
@@ -148,7 +148,7 @@ def _scan_count(data: bytes, at: int, name: int, body: Body) -> tuple[bool, int]
 
 
 @kernel
-def scan_body(data: bytes, body: Body) -> bool:
+def scan_body(data: bytes, body: BodyReport) -> bool:
     """Whether `data` is a whole `sense_body`. If not, `body` is left holding nonsense."""
     body.time, at = _read_heading(data, _SENSE_BODY)
     body.frozen = False

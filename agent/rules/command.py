@@ -41,26 +41,31 @@ class Orders(Record):
 
 @inlined
 def wait() -> Command:
+    """Do nothing in this cycle."""
     return Command(Verb.WAIT.value, 0.0, 0.0, 0j)
 
 
 @inlined
 def dash(power: float, angle: float = 0.0) -> Command:
+    """Speed up with a power from 0 to 100, towards `angle` from the body."""
     return Command(Verb.DASH.value, float(power), float(angle), 0j)
 
 
 @inlined
 def turn(moment: float) -> Command:
+    """Turn the body. The faster the player runs, the less of `moment` it turns."""
     return Command(Verb.TURN.value, 0.0, float(moment), 0j)
 
 
 @inlined
 def kick(power: float, angle: float) -> Command:
+    """Kick with a power from 0 to 100, towards `angle` from the body."""
     return Command(Verb.KICK.value, float(power), float(angle), 0j)
 
 
 @inlined
 def catch(angle: float) -> Command:
+    """As the goalie, catch a ball at `angle` from the body."""
     return Command(Verb.CATCH.value, 0.0, float(angle), 0j)
 
 

@@ -56,10 +56,3 @@ def catch_lengths(server: ServerParams, kind: PlayerType) -> tuple[float, float]
     """How far a catch is sure, and how far it is possible."""
     stretch = kind.catchable_area_l_stretch
     return server.catchable_area_l * (2.0 - stretch), server.catchable_area_l * stretch
-
-
-@kernel
-def rolled(server: ServerParams, cycles: float) -> float:
-    """How far a ball of speed 1 rolls in that time."""
-    decay = server.ball_decay
-    return (1.0 - decay**cycles) / (1.0 - decay) if decay < 1.0 else float(cycles)

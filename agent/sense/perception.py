@@ -11,7 +11,7 @@ from evoleven.agent.protocol.reports import (
     COUNTED,
     PLAYER,
     TURN_NECK,
-    Body,
+    BodyReport,
     Seen,
     Sight,
     scan_body,
@@ -50,7 +50,7 @@ class Senses(Record):
     team: int  # the key of our name
     executed: Annotated[Array[int], len(COUNTED)]  # by the server's count
     missed_cycles: int
-    body: Body
+    body: BodyReport
     sight: Sight
     fit: Fit
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from evoleven.agent.mind.table import BUILT_IN_ACTIONS, DUTY, FEATURES, Action, situations
-from evoleven.agent.team.formation import load_formation
+from evoleven.agent.team.formation_file import load_formation
 from evoleven.agent.team.team import Table, Tactics, Team
 
 

@@ -34,7 +34,8 @@ from evoleven.agent.mind.table import (
 )
 from evoleven.agent.rules.command import Command
 from evoleven.agent.rules.pitch import ROLES
-from evoleven.agent.team.formation import Formation, load_formation
+from evoleven.agent.team.formation import Formation
+from evoleven.agent.team.formation_file import load_formation
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import validated
 

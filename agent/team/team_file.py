@@ -24,9 +24,9 @@ from evoleven.agent.mind.table import (
 )
 from evoleven.agent.rules.pitch import ROLES
 from evoleven.agent.team.builtin import BUILTIN_TEAMS, HAND_WRITTEN
-from evoleven.agent.team.formation import (
+from evoleven.agent.team.formation import Formation
+from evoleven.agent.team.formation_file import (
     BUILTIN_FORMATIONS,
-    Formation,
     formation_from_json,
     formation_to_json,
     load_formation,

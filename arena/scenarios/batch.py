@@ -16,10 +16,10 @@ from evoleven.arena.embedded.loop import Match
 from evoleven.arena.embedded.match import SNAPSHOTS_AT_ONCE, write_log
 from evoleven.arena.embedded.snapshot import Snapshot
 from evoleven.arena.job import EpisodeResult
+from evoleven.arena.scenario import Scenario
 from evoleven.arena.scenarios.compiled import COMMAND_SIZE, CompiledScenario
 from evoleven.arena.scenarios.files import scenario_to_json
 from evoleven.arena.scenarios.loop import step_all
-from evoleven.arena.scenarios.scenario import Scenario
 from evoleven.arena.scenarios.task import Ending, Episode
 from evoleven.base.errors import EvolevenError
 from evoleven.base.records import copy_records, dtype_of, zeroed_array

@@ -16,6 +16,7 @@ from evoleven.agent.sense.percept import SLOTS
 from evoleven.agent.team.compiled import fill_playbook, fresh_worlds, think_address
 from evoleven.arena.embedded.loop import Match, Side
 from evoleven.arena.job import MAX_HALF_TIME, Rules
+from evoleven.arena.scenario import Area, BallStart, PlayerStart, Scenario
 from evoleven.arena.scenarios import learner
 from evoleven.arena.scenarios.keepers import (
     BUDGETS,
@@ -24,7 +25,6 @@ from evoleven.arena.scenarios.keepers import (
     keepaway_team,
     keeping_of,
 )
-from evoleven.arena.scenarios.scenario import Area, BallStart, PlayerStart, Scenario
 from evoleven.arena.scenarios.task import LEFT_TEAM, RIGHT_TEAM, Task
 from evoleven.base.errors import EvolevenError
 from evoleven.base.records import copy_records, new_array, zeroed_array

@@ -13,10 +13,10 @@ from gymnasium.vector.utils import batch_space
 from pettingzoo import ParallelEnv
 
 from evoleven.agent.rules.params import CYCLES_PER_SECOND
+from evoleven.arena.scenario import Scenario
 from evoleven.arena.scenarios.batch import ENDINGS, Batch, BatchState
 from evoleven.arena.scenarios.compiled import COMMAND_SIZE, CompiledScenario, Controls
 from evoleven.arena.scenarios.learner import LARGEST_FEATURE, LARGEST_VARIABLE
-from evoleven.arena.scenarios.scenario import Scenario
 from evoleven.arena.scenarios.task import Ending
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import user_path

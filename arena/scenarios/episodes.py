@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoleven.arena.job import EpisodeResult
+from evoleven.arena.scenario import Scenario
 from evoleven.arena.scenarios.batch import Batch
 from evoleven.arena.scenarios.compiled import CompiledScenario, Controls
 from evoleven.arena.scenarios.policy import Policy
-from evoleven.arena.scenarios.scenario import Scenario
 from evoleven.base.seeds import derive_seed
 
 

@@ -11,9 +11,9 @@ from evoleven.agent.rules.params import PlayerType
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.team.builtin import BUILTIN_TEAMS
 from evoleven.agent.team.team_file import team_from_json, team_to_json
+from evoleven.arena.scenario import SIDES, START_MODES, Scenario
 from evoleven.arena.scenarios.builtin import BUILTIN_SCENARIOS, Plain
 from evoleven.arena.scenarios.keepers import KEEPAWAY_TEAMS, scenario_team
-from evoleven.arena.scenarios.scenario import SIDES, START_MODES, Scenario
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.base.files import laid_out, merged, read_json, validated, write_atomically
 from evoleven.base.paths import user_path

@@ -6,7 +6,7 @@ from evoleven.agent.rules.pitch import HALF_LENGTH, TEAM_SIZE
 from evoleven.agent.rules.vectors import length
 from evoleven.arena.engine.fouls import can_kick
 from evoleven.arena.engine.state import GameState
-from evoleven.arena.scenarios.task import LEFT_TEAM, RIGHT_TEAM, Box, Ending, Episode, Task
+from evoleven.arena.scenarios.task import LEFT_TEAM, RIGHT_TEAM, Ending, Episode, Region, Task
 from evoleven.base.jit import inlined, kernel
 from evoleven.base.lanes import each_bit
 
@@ -14,7 +14,7 @@ _RIGHT_GOALIE = TEAM_SIZE
 
 
 @inlined
-def _is_inside(box: Box, pos: complex) -> bool:
+def _is_inside(box: Region, pos: complex) -> bool:
     return box.low.real <= pos.real <= box.high.real and box.low.imag <= pos.imag <= box.high.imag
 
 

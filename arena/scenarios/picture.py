@@ -8,7 +8,7 @@ from PIL import Image, ImageDraw
 
 from evoleven.agent.rules import pitch
 from evoleven.arena.engine.squad import number_of
-from evoleven.arena.scenarios.scenario import PITCH, Scenario
+from evoleven.arena.scenario import PITCH, Scenario
 
 WIDTH = 640  # pixels
 MARGIN = 4.0  # metres

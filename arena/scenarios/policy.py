@@ -13,9 +13,9 @@ from evoleven.agent.mind.hooks import WORLD
 from evoleven.agent.rules.command import Command
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.team.team import PlainTeam, Team
+from evoleven.arena.scenario import Scenario
 from evoleven.arena.scenarios.compiled import CompiledScenario, Controls
 from evoleven.arena.scenarios.learner import act, must_choose, observe
-from evoleven.arena.scenarios.scenario import Scenario
 from evoleven.base.errors import EvolevenError
 from evoleven.base.jit import entry_point
 

@@ -9,7 +9,7 @@ import asyncio_dgram
 from evoleven.agent.beliefs.world import equip
 from evoleven.agent.client.link import Address, Link
 from evoleven.agent.client.minds import Mind
-from evoleven.agent.client.player import Player
+from evoleven.agent.client.player import ClientPlayer
 from evoleven.agent.client.setup import Setup
 from evoleven.agent.client.thinking import Decision
 from evoleven.agent.protocol.orders import init_text
@@ -17,8 +17,8 @@ from evoleven.agent.rules.command import wait
 from evoleven.agent.rules.params import PlayerType, ServerParams
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.sense.percept import Percept
+from evoleven.arena.scenario import SIDES
 from evoleven.arena.scenarios.policy import PolicyPlayer
-from evoleven.arena.scenarios.scenario import SIDES
 from evoleven.base.errors import EvolevenError
 from evoleven.base.records import Array, copy_records
 
@@ -49,7 +49,7 @@ class EpisodeMind(Mind):
         return super().decide(percepts)
 
 
-class _EpisodePlayer(Player):
+class _EpisodePlayer(ClientPlayer):
     mind: EpisodeMind
 
     def receive(self, datagram: bytes) -> bytes:

@@ -14,9 +14,9 @@ from evoleven.arena.engine.state import GameState, Player
 from evoleven.arena.scenarios.judge import progress
 from evoleven.arena.scenarios.task import (
     LEFT_TEAM,
-    Box,
     Ending,
     Episode,
+    Region,
     Start,
     Task,
     count_of,
@@ -31,13 +31,13 @@ _GOALIES = 1 | 1 << TEAM_SIZE
 
 
 @inlined
-def _anywhere_in(game: GameState, box: Box) -> complex:
+def _anywhere_in(game: GameState, box: Region) -> complex:
     x = uniform(game, box.low.real, box.high.real)
     return complex(x, uniform(game, box.low.imag, box.high.imag))
 
 
 @inlined
-def _place(game: GameState, player: Player, start: Start, area: Box) -> None:
+def _place(game: GameState, player: Player, start: Start, area: Region) -> None:
     player.pos, player.vel = _anywhere_in(game, start.place), start.velocity
     if start.from_ball:
         pos = player.pos + game.ball.pos

@@ -27,13 +27,13 @@ class Ending(IntEnum):
     OUT_OF_TIME = 8
 
 
-class Box(Record):
+class Region(Record):
     low: complex
     high: complex
 
 
 class Start(Record):
-    place: Box
+    place: Region
     velocity: complex
     least_body: float
     most_body: float
@@ -91,7 +91,7 @@ class Task(Record):
     starts: Annotated[Array[Start], PLAYERS]
 
     # The end. A count of 0 is no limit.
-    area: Box
+    area: Region
     most_cycles: int
     most_untouched: int
     most_taken: int
@@ -120,7 +120,7 @@ class Episode(Record):
 
 
 @inlined
-def centre_of(box: Box) -> complex:
+def centre_of(box: Region) -> complex:
     return (box.low + box.high) * 0.5
 
 

@@ -24,6 +24,7 @@ from evoleven.arena.launch.match import keeps_private
 from evoleven.arena.launch.servers import rcssserver_command
 from evoleven.arena.launch.supervisor import STALL_LIMIT
 from evoleven.arena.launch.venue import SOCKETS_A_TEAM, Venue, Void, open_venue
+from evoleven.arena.scenario import SIDES, Scenario
 from evoleven.arena.scenarios.batch import outcome_of
 from evoleven.arena.scenarios.builtin import BUILTIN_SCENARIOS
 from evoleven.arena.scenarios.compiled import CompiledScenario, Controls
@@ -32,7 +33,6 @@ from evoleven.arena.scenarios.files import load_scenario
 from evoleven.arena.scenarios.judge import judge
 from evoleven.arena.scenarios.policy import Policy, PolicyPlayer
 from evoleven.arena.scenarios.remote import NEW_KEEPAWAY_EPISODE, join_side
-from evoleven.arena.scenarios.scenario import SIDES, Scenario
 from evoleven.arena.scenarios.start import ENDLESS_HALF, start_episode
 from evoleven.arena.scenarios.task import Episode
 from evoleven.base.errors import EvolevenError

@@ -13,8 +13,8 @@ from evoleven.agent.beliefs.world import CLEARANCE, DRIBBLE, HOLD, PASS, SHOT
 from evoleven.agent.mind.table import ACTION_NAMES, FEATURES, Action, situations
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.pitch import TEAM_SIZE
-from evoleven.arena.embedded.snapshot import Snapshot
 from evoleven.arena.embedded.match import EmbeddedMatch
+from evoleven.arena.embedded.snapshot import Snapshot
 from evoleven.arena.job import Rules, fixtures
 from evoleven.arena.series import WinRecord
 from evoleven.base.records import new_array

@@ -22,7 +22,7 @@ from evoleven.deadend.game.state import (
     RANDOM_MOVING,
     STAND_IN,
     ChaseState,
-    Ending,
+    GameEnd,
     Trail,
 )
 from evoleven.ga.toolbox import seeded
@@ -33,11 +33,11 @@ PLAYERS = {"rm": RANDOM_MOVING, "ea": EXIT_ACHIEVING, "cb": COST_BASED}
 AnyPlayer = str | OwnPlayer
 # One genome for all the dogs, or a row for each.
 Nets = NDArray[np.float64]
-# An array of `Ending` records.
+# An array of `GameEnd` records.
 Endings = NDArray[Any]
 
 # Plain voids, since NumPy's record type makes every call slower.
-_ENDING, _STATE = (np.dtype((np.void, dtype_of(kind))) for kind in (Ending, ChaseState))
+_ENDING, _STATE = (np.dtype((np.void, dtype_of(kind))) for kind in (GameEnd, ChaseState))
 
 
 def endings_from(rows: Iterable[Sequence[float]] = ()) -> Endings:

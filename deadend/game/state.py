@@ -152,7 +152,7 @@ class Pack(Record):
     closing_sum: PerDog
 
 
-class Ending(Record):
+class GameEnd(Record):
     """A finished game. `entropy` is that of the dogs' cell visits. It and `chase` are 0 to 1."""
 
     outcome: int

@@ -9,9 +9,10 @@ from evoleven.base.paths import optional_path, user_path
 from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.request import evolve_settings
-from evoleven.ga.football.evolve.run import compile_for, evolve_in, stored_inputs, write_pages
+from evoleven.ga.football.evolve.run import compile_for, evolve_in, stored_inputs
 from evoleven.ga.football.evolve.settings import KIND
 from evoleven.ga.football.evolve.stored import FootballRun
+from evoleven.ga.football.report.pages import write_pages
 from evoleven.ga.progress import show_progress
 from evoleven.ga.runs import default_folder, load_run, open_run, recorded_settings
 

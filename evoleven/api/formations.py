@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from evoleven.agent.team.formation import Formation, load_formation
+from evoleven.agent.team.formation import Formation
+from evoleven.agent.team.formation_file import load_formation
 from evoleven.base.paths import user_path
 
 __all__ = ["Formation", "draw_formation", "load_formation"]

@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, Literal
 from evoleven.agent.rules.pitch import PLAYERS
 from evoleven.agent.team.team import Team
 from evoleven.arena.job import Rules, ServerName
+from evoleven.arena.scenario import Scenario
 from evoleven.arena.scenarios.compiled import Controls
 from evoleven.arena.scenarios.episodes import Episodes, play_embedded
 from evoleven.arena.scenarios.files import ScenarioSpec, load_scenario, save_scenario
 from evoleven.arena.scenarios.policy import Policy, PolicyPlayer
-from evoleven.arena.scenarios.scenario import Scenario
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import optional_path
 

@@ -21,7 +21,7 @@ def formation(
     as_json: Json = False,
 ) -> None:
     """Check a formation and draw it. With --json, print it in Evoleven's own form."""
-    from evoleven.agent.team.formation import formation_to_json
+    from evoleven.agent.team.formation_file import formation_to_json
 
     loaded = evoleven.load_formation(source)
     if out is not None:

@@ -23,7 +23,7 @@ class Group:
     tests: frozenset[str] = frozenset()  # a digest for each way in which its champions were tested
 
 
-class Comparison(NamedTuple):
+class RankTest(NamedTuple):
     first: str
     second: str
     chance_higher: float  # that a run of the first group scores above one of the second
@@ -98,7 +98,7 @@ def column_band(runs: Sequence[Run], column: str, x: str = "generation") -> tupl
 def compare(
     scores: Mapping[str, Sequence[float]],
     comparable: Callable[[str, str], bool] = lambda first, second: True,
-) -> list[Comparison]:
+) -> list[RankTest]:
     """Every comparable pair of groups with at least two scores each, smallest p first."""
     from scipy.stats import mannwhitneyu
 
@@ -109,7 +109,7 @@ def compare(
         test = mannwhitneyu(scores[first], scores[second])
         chance = test.statistic / (len(scores[first]) * len(scores[second]))
         tests.append(
-            Comparison(first, second, float(chance), float(np.nan_to_num(test.pvalue, nan=1)))
+            RankTest(first, second, float(chance), float(np.nan_to_num(test.pvalue, nan=1)))
         )
     tests.sort(key=lambda test: test.p)
     corrected = holm([test.p for test in tests])

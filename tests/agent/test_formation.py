@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from scipy.interpolate import LinearNDInterpolator
 
 from evoleven.agent.beliefs.positioning import required_place
-from evoleven.agent.team.formation import (
+from evoleven.agent.team.formation import MAX_SAMPLES
+from evoleven.agent.team.formation_file import (
     BUILTIN_FORMATIONS,
-    MAX_SAMPLES,
     formation_from_json,
     formation_to_json,
     load_formation,

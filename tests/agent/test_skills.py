@@ -18,7 +18,7 @@ from evoleven.agent.skills.defence import best_tackle, crosses_goal, should_tack
 from evoleven.agent.skills.goalie import keep_goal
 from evoleven.agent.skills.on_ball import carry_out, weigh_all
 from evoleven.agent.skills.talk import listen, receiver_in, speak
-from evoleven.agent.team.formation import load_formation
+from evoleven.agent.team.formation_file import load_formation
 from evoleven.agent.team.scouting import kind_of_rank, rank_of
 from evoleven.base.records import new, new_array
 

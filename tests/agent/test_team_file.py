@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from evoleven import EvolevenError, Team, load_team, save_team
 from evoleven.agent.mind.table import FEATURES, Action
-from evoleven.agent.team.formation import formation_to_json, load_formation
+from evoleven.agent.team.formation_file import formation_to_json, load_formation
 from evoleven.agent.team.team import TeamSettings
 from evoleven.agent.team.team_file import team_from_json, team_to_json
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from evoleven.agent.mind.table import FEATURES, Action
 from evoleven.agent.rules.modes import Mode, is_restart
-from evoleven.agent.team.formation import BUILTIN_FORMATIONS, load_formation
+from evoleven.agent.team.formation_file import BUILTIN_FORMATIONS, load_formation
 from evoleven.agent.team.team import Team
 from evoleven.agent.team.team_file import builtin_team
 from evoleven.arena.embedded.match import EmbeddedMatch

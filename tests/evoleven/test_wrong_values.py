@@ -6,7 +6,7 @@ from copy import deepcopy
 import pytest
 
 import evoleven
-from evoleven.agent.team.formation import formation_to_json
+from evoleven.agent.team.formation_file import formation_to_json
 from evoleven.agent.team.team_file import team_to_json
 from evoleven.deadend.learn.online import Adaptation
 from evoleven.ga.football.evolve.request import evolve_settings

@@ -2,18 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
-from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from evoleven.agent.team.team import Team
-from evoleven.agent.team.team_file import load_team, save_team, team_as_text
-from evoleven.arena.job import Contestant, MatchJob, Rules
+from evoleven.agent.team.team_file import save_team, team_as_text
+from evoleven.arena.job import MatchJob, Rules
 from evoleven.arena.play import prepare
 from evoleven.base.errors import EvolevenError
 from evoleven.base.files import write_atomically
-from evoleven.base.outputs import MAKER, write_generated
 from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.finals import choose_champion, measure_champion
@@ -23,7 +19,6 @@ from evoleven.ga.football.evolve.members import Member
 from evoleven.ga.football.evolve.scorer import Scorer
 from evoleven.ga.football.evolve.settings import KIND, EvolveSettings, bare_scenario
 from evoleven.ga.football.evolve.tuning import Tuning, genome_for
-from evoleven.ga.football.evolve.yardsticks import start_measuring
 from evoleven.ga.journals import csv_text
 from evoleven.ga.loop import run_generations
 from evoleven.ga.progress import Update
@@ -96,40 +91,6 @@ def evolve_in(
         _save_league(folder.path / "league", inputs, len(settings.opponents))
         result["league_won"] = evolution.won_league(result["records"])
     folder.finish(result)
-
-
-def write_pages(path: Path, settings: EvolveSettings, inputs: Inputs, evaluator: Evaluator) -> None:
-    """The report, and a replay against the last opponent to join. Workers play their games."""
-    run, champion = load_run(path), load_team(path, inputs.template.modules)
-    assert run.result
-    opponent = inputs.pool[-1]
-    if isinstance(opponent, Team):
-        opponent = replace(opponent, name=run.result["records"][-1]["opponent"])
-    save_yardsticks = None if settings.scenario else start_measuring(run, champion, evaluator)
-    game = champion, opponent, rules_of(settings), settings.seed
-    replay = evaluator.workers.submit(_replay_page, *game)
-    from evoleven.ga.football.report.sections import football_sections
-    from evoleven.ga.report import write_report
-
-    if save_yardsticks:
-        save_yardsticks()
-    page = path / "report.html"
-    sections = partial(football_sections, page=page, replay_follows=True)
-    write_report([run], page, sections, path / "figures")
-    write_generated(path / "replay.html", replay.result())
-
-
-def _replay_page(team: Team, opponent: Contestant, rules: Rules, seed: int) -> str:
-    """The page itself, since a cluster's workers need not share a disk with the run."""
-    from evoleven.arena.replay.match import write_match_replay
-
-    with TemporaryDirectory(prefix="evoleven-") as scratch:
-        page = Path(scratch, "replay.html")
-        try:
-            write_match_replay(team, opponent, page, rules, seed)
-        except EvolevenError as error:  # one void game must not fail a finished run
-            return f"<!doctype html><title>{MAKER}</title><p>No replay: {escape(str(error))}"
-        return page.read_text(encoding="utf-8")
 
 
 def evolve_quietly(

@@ -9,8 +9,8 @@ from evoleven.agent.team.team import TeamSettings
 from evoleven.arena.contestants import OUTSIDE_PREFIX
 from evoleven.arena.job import MAX_HALF_TIME, ServerName
 from evoleven.arena.parameters import changed_parameters
+from evoleven.arena.scenario import Scenario
 from evoleven.arena.scenarios.files import load_scenario
-from evoleven.arena.scenarios.scenario import Scenario
 from evoleven.base.errors import EvolevenError, suggestion
 from evoleven.ga.football.genome import GENE_KINDS, gene_kinds
 from evoleven.ga.settings import RunSettings

@@ -59,7 +59,7 @@ class StudySettings(RunSettings):
         return self
 
 
-class Trial(NamedTuple):
+class StudyRun(NamedTuple):
     """One run of a study. `levels` indexes the grid's values, setting by setting."""
 
     name: str
@@ -97,9 +97,9 @@ def study_settings(
     return study, objects
 
 
-def plan(study: StudySettings, source: str = "settings") -> list[list[Trial]]:
+def plan(study: StudySettings, source: str = "settings") -> list[list[StudyRun]]:
     """The runs, in chains that differ in length alone, so that each continues the one before."""
-    chains: dict[str, list[Trial]] = {}
+    chains: dict[str, list[StudyRun]] = {}
     cells = list(product(*(range(len(levels)) for levels in study.grid.values())))
     for repeat, (number, levels) in product(range(study.runs), enumerate(cells, 1)):
         cell = {name: study.grid[name][at] for name, at in zip(study.grid, levels, strict=True)}
@@ -111,7 +111,7 @@ def plan(study: StudySettings, source: str = "settings") -> list[list[Trial]]:
         settings = validated(EvolveSettings, values, source)
         if study.defaults > 1:
             settings.refuse_unused()
-        trial = Trial(f"cell-{number:03}-run-{repeat + 1:02}", levels, repeat, settings)
+        trial = StudyRun(f"cell-{number:03}-run-{repeat + 1:02}", levels, repeat, settings)
         chains.setdefault(identity, []).append(trial)
     met = {trial.settings.opponents for chain in chains.values() for trial in chain}
     if len(met) > 1 and "opponents" not in study.grid:
@@ -131,7 +131,7 @@ def _defaults_of_version_1(values: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def study_inputs(
-    path: Path, chains: list[list[Trial]], resume: bool, objects: Objects
+    path: Path, chains: list[list[StudyRun]], resume: bool, objects: Objects
 ) -> CellInputs:
     """Files are read once, when the study begins, so that a cell's runs all meet the same teams.
 
@@ -152,7 +152,7 @@ def study_inputs(
     return inputs
 
 
-def _opponents_met(path: Path, chains: list[list[Trial]]) -> dict[str, Team]:
+def _opponents_met(path: Path, chains: list[list[StudyRun]]) -> dict[str, Team]:
     """A study of format 1 has no checkpoint, but each of its runs kept its opponents."""
     met: dict[str, Any] = {}
     for trial in (chain[0] for chain in chains):
@@ -164,7 +164,7 @@ def _opponents_met(path: Path, chains: list[list[Trial]]) -> dict[str, Team]:
 
 def run_study(
     folder: RunFolder,
-    chains: list[list[Trial]],
+    chains: list[list[StudyRun]],
     inputs: CellInputs,
     evaluator: Evaluator,
     update: Update,
@@ -173,8 +173,8 @@ def run_study(
     path = folder.path
     if not folder.checkpoint.state:
         folder.save({cell: each.with_founders() for cell, each in inputs.items()}, [])
-    away: list[list[Trial]] = []
-    here: list[list[Trial]] = []
+    away: list[list[StudyRun]] = []
+    here: list[list[StudyRun]] = []
     for chain in chains:
         unfinished = [path / trial.name for trial in chain if not _finished(path / trial.name)]
         if unfinished:
@@ -204,7 +204,7 @@ def _is_narrow(settings: EvolveSettings) -> bool:
     return (settings.offspring + settings.rescored) * settings.games < NARROW_GAMES
 
 
-def _run_chain(path: Path, chain: list[Trial], inputs: Inputs, evaluator: Evaluator) -> None:
+def _run_chain(path: Path, chain: list[StudyRun], inputs: Inputs, evaluator: Evaluator) -> None:
     for before, trial in zip([None, *chain], chain, strict=False):
         if before and not (path / trial.name).exists():
             with _drafted(path / trial.name) as draft:
@@ -214,7 +214,7 @@ def _run_chain(path: Path, chain: list[Trial], inputs: Inputs, evaluator: Evalua
             evolve_quietly(path / trial.name, trial.settings, inputs, evaluator)
 
 
-def _run_elsewhere(chain: list[Trial], inputs: Inputs) -> list[dict[str, bytes]]:
+def _run_elsewhere(chain: list[StudyRun], inputs: Inputs) -> list[dict[str, bytes]]:
     """Each run's files. A cluster's workers need not share a disk with the study."""
     with tempfile.TemporaryDirectory(prefix="evoleven-") as scratch:
         _run_chain(Path(scratch), chain, inputs, Evaluator(1))

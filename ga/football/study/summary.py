@@ -11,7 +11,7 @@ from evoleven.base.files import write_atomically
 from evoleven.base.intervals import mean_band
 from evoleven.base.outputs import table_as_text
 from evoleven.ga.football.report.sections import football_sections
-from evoleven.ga.football.study.grid import StudySettings, Trial
+from evoleven.ga.football.study.grid import StudyRun, StudySettings
 from evoleven.ga.journals import csv_text
 from evoleven.ga.report.factors import main_effects
 from evoleven.ga.report.figures import COLOURS, label_text, new_figure
@@ -29,7 +29,7 @@ RUN_COLUMNS = ("score", "win_rate", "training_fitness", "fresh_fitness", "matche
 Summary = dict[str, Any]
 
 
-def summarise(path: Path, study: StudySettings, trials: Sequence[Trial]) -> Summary:
+def summarise(path: Path, study: StudySettings, trials: Sequence[StudyRun]) -> Summary:
     """Write runs.csv, report.html and figures/, and give the findings as plain data."""
     runs = [load_run(path / trial.name) for trial in trials]
     scores = np.empty((*map(len, study.grid.values()), study.runs))

@@ -7,7 +7,7 @@ import pytest
 
 from evoleven import EvolevenError, PlainTeam, load_team, skills
 from evoleven.agent.client.minds import new_minds
-from evoleven.agent.client.player import Player
+from evoleven.agent.client.player import ClientPlayer
 from evoleven.agent.client.report import report_on
 from evoleven.agent.client.setup import Setup
 from evoleven.agent.extend.mistakes import checked_command
@@ -22,7 +22,7 @@ THINK, DONE = b"(think)\0", b"(done)\0"
 
 def new_player(team=None, setup=None):
     setup = setup or Setup("One")
-    player = Player(10, setup, new_minds(load_team(team or "scripted"))[0])
+    player = ClientPlayer(10, setup, new_minds(load_team(team or "scripted"))[0])
     player.handle(events.Admitted(RIGHT, 10, "before_kick_off"))
     return player
 

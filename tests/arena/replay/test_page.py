@@ -9,11 +9,11 @@ import pytest
 import evoleven
 from evoleven.agent.beliefs.world import PASS
 from evoleven.agent.mind.table import situations
+from evoleven.arena.filming import write_match_replay
 from evoleven.arena.job import Rules
 from evoleven.arena.logs.game_log import State
 from evoleven.arena.logs.reader import read_log
 from evoleven.arena.logs.thoughts import WEIGHING_MESSAGE
-from evoleven.arena.replay.match import write_match_replay
 from evoleven.arena.replay.page import replay_page
 from tests.browsers import SIZES, until
 
