@@ -35,4 +35,4 @@ def test_explain(run):
 
 def test_replay(run, tmp_path):
     assert run("replay.py").startswith("scripted: ")
-    assert '<span id="right-name">swarm</span>' in (tmp_path / "game.html").read_text()
+    assert '<bdi id="right-name">swarm</bdi>' in (tmp_path / "game.html").read_text()

@@ -67,6 +67,7 @@ STRAY_A_CYCLE = 0.8
 STRAY_A_METRE = 0.06
 MISFIT_A_CYCLE = 0.03
 OLDEST_FIT = 40.0  # cycles
+GOALIE_LIMIT_X = -20.0  # beyond which a mate is not taken for our goalie
 MATE_MISFIT = 0.2  # a stranger is more safely taken for a rival
 
 # Where a player counts as surely in view
@@ -208,6 +209,7 @@ def _likeliest(world: World, who: int, offset: complex) -> int:
     misfit = gaps_to(tracks, world.me.pos + offset) / stray + age * MISFIT_A_CYCLE
     as_mate, as_rival = FAR if who == RIVAL else MATE_MISFIT, FAR if who == MATE else 0.0
     free = (age > 0.0) & ((lanes(SLOT_NUMBERS) < PLAYERS) | are_known(tracks))
+    free = free & ~is_slot(0 if (world.me.pos + offset).real > GOALIE_LIMIT_X else -1)
     return slot_of_least(where(free, misfit + where(are_mates(), as_mate, as_rival), 2 * FAR))
 
 

@@ -44,7 +44,8 @@ def _track(world: World, slot: int) -> Track:
         known, pos, vel, facing, age = True, me.pos, me.vel, me.facing, 0.0
     elif slot != NO_ONE and tracks.age[slot] < FORGOTTEN_AFTER:
         known, pos, vel = True, place_of(tracks, slot), velocity_of(tracks, slot)
-        facing, age = complex(tracks.facing_x[slot], tracks.facing_y[slot]), float(tracks.age[slot])
+        facing = complex(tracks.facing_x[slot], tracks.facing_y[slot])
+        age = float(tracks.age[slot]) + world.steps - world.tracked_at  # tracks wait for a study
     return Track(slot + 1 - TEAM_SIZE * (slot >= TEAM_SIZE), known, pos, vel, facing, age)
 
 

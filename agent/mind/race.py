@@ -136,7 +136,9 @@ def _judge_race(world: World) -> None:
     race.chasing, race.course = _should_chase(world), ball_after(world, TOO_LATE)
     race.judged_at = world.steps
     race.blocker = NO_ONE
-    if race.rival <= min(first, HORIZON) and ball.distance < world.budget.involved_within:
+    # However far off the team's nearest player is, they go, since the rival may never play it.
+    is_near = ball.distance < max(world.budget.involved_within, world.mate_gap + LEVEL)
+    if race.rival <= min(first, HORIZON) and is_near:
         _find_blocker(world, runners)
 
 

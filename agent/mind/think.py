@@ -69,7 +69,8 @@ def rest(world: World, saw: bool) -> None:
 def _is_involved(world: World) -> bool:
     # A taker has to be found for every restart, however far off the ball is.
     might_take = world.mode != Mode.PLAY_ON and world.ball.distance < world.mate_gap
-    return world.ball.distance < world.budget.involved_within or world.race.chasing or might_take
+    on_duty = world.race.chasing or world.race.blocker == world.number - 1
+    return world.ball.distance < world.budget.involved_within or on_duty or might_take
 
 
 @inlined

@@ -135,7 +135,7 @@ def test_a_plain_player_plays_embedded_and_knows_the_score_and_the_others(tmp_pa
     def player(world):
         scores[world.time] = [world.goals_for, world.goals_against]
         assert skills.mate(world, world.number).pos == world.me.pos
-        if world.number == 2 and (goalie := skills.mate(world, 1)).age == 0:
+        if (goalie := skills.mate(world, 1)).known:
             misses.append(abs(goalie.pos + 50))
         firsts.add(skills.first_rival(world).number)
         if skills.weigh_options(world) >= 0 and world.options[skills.SHOT].chance > 0.3:

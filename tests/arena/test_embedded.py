@@ -87,6 +87,15 @@ def test_the_clock_stops_after_a_goal_and_ends_on_time():
     assert (games["time"][-1], games["mode"][-1]) == (2000, Mode.TIME_OVER)
 
 
+def test_someone_goes_for_a_ball_that_a_nearer_rival_leaves_lying():
+    statue = Team("statue", ((Action.LOOK_AROUND,) * 144,))
+    for seed in range(8):
+        games = history(SCRIPTED, statue, seed, half_time=100)
+        lying = (games["mode"] == Mode.PLAY_ON) & (abs(games["ball"]["vel"]) < 0.01)
+        lying &= abs(games["players"]["pos"] - games["ball"]["pos"][:, None]).min(axis=1) > 1.5
+        assert max((len(list(run)) for still, run in groupby(lying) if still), default=0) < 60
+
+
 def test_a_table_that_never_moves_still_kicks_off():
     statue = Team("statue", ((Action.LOOK_AROUND,) * 48,), features=FEATURES[:4])
     played = spells(history(statue, statue, 1, half_time=20))

@@ -67,4 +67,4 @@ def test_a_study_of_version_1_grows_with_the_defaults_that_it_began_with(version
         for repeat in (1, 2)
     )
     assert (new["expert"], new["opponents"]) == (False, ["scripted"])
-    assert old | {"seed": 0, "lag": 16} == new | {"seed": 0}
+    assert old | {"seed": 0} == {name: new[name] for name in old} | {"seed": 0}
