@@ -45,7 +45,8 @@ def test_wrong_tactics_are_named(tmp_path, tactics, words):
 
 def test_any_table_gains_from_the_experts_skills(tmp_path):
     skilled = saved(tmp_path, "scripted", tactics={})
-    assert evoleven.match(skilled, "scripted", games=6, workers=1).record.wins == 6
+    record = evoleven.match(skilled, "scripted", games=20, workers=1).record
+    assert record.losses == 0 and record.goal_difference_interval[0] > 1
 
 
 def test_the_champion_beats_the_hand_written_settings_and_repeats_from_a_seed():
