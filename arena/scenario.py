@@ -117,7 +117,7 @@ class Reward(_Part):
 
 
 class Scenario(_Part):
-    """What `load_scenario` returns. docs/scenarios.md describes each field."""
+    """What `load_scenario` returns. docs/guides/training-on-scenarios.md describes each field."""
 
     name: str = "scenario"
     game: Literal["football", "keepaway"] = "football"

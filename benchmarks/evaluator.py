@@ -1,4 +1,4 @@
-"""The figures of docs/algorithms.md. Name the parts to run: see --help."""
+"""The figures of docs/guides/using-your-own-algorithm.md. Name the parts to run: see --help."""
 
 import multiprocessing
 import os
@@ -157,7 +157,7 @@ def logs(games: int = 4):
 
 @app.command()
 def examples():
-    page = (Path(__file__).parents[1] / "docs" / "algorithms.md").read_text()
+    page = (Path(__file__).parents[1] / "docs/guides/using-your-own-algorithm.md").read_text()
     for title, code in re.findall(r"^### (.*?)\n.*?^```python\n(.*?)^```", page, re.M | re.S):
         printed = subprocess.check_output([sys.executable, "-c", code], stderr=subprocess.DEVNULL)
         print(f"{title}, {len(code.splitlines())} lines: {printed.decode().strip()}")

@@ -1,9 +1,9 @@
 """Dead End: a predator/prey game whose dogs learn to be interesting.
 
 `Game` and `Learner` are for a game's own loop, and the functions are the `evoleven deadend`
-commands. Their `settings` are those of docs/deadend-rules.md, and override the TOML file `config`.
-The `options` of a run are its settings, and `config`, `resume`, `workers`, `scheduler` and
-`progress` as in `evoleven.evolve`.
+commands. Their `settings` are those of docs/reference/dead-end-rules.md, and override the TOML
+file `config`. The `options` of a run are its settings, and `config`, `resume`, `workers`,
+`scheduler` and `progress` as in `evoleven.evolve`.
 """
 
 import lazy_loader

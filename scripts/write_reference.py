@@ -1,4 +1,4 @@
-"""Writes docs/reference.md from the public names and their docstrings.
+"""Writes docs/reference/python-api.md from the public names and their docstrings.
 
     python scripts/write_reference.py
 
@@ -18,9 +18,9 @@ from typing import Any
 import evoleven
 from evoleven.base.records import Record
 
-PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
+PAGE = Path(__file__).parents[1] / "docs/reference/python-api.md"
 WIDTH = 100
-OPENING = """# Reference
+OPENING = """# Python API
 
 Every public name, with its docstring. `python scripts/write_reference.py` writes this page, so
 change the docstrings and not the page. For the commands, see `evoleven --help`."""
@@ -74,7 +74,7 @@ def _code(lines: list[str]) -> str:
 
 
 def _prose(docstring: str | None) -> str:
-    return re.sub(r"docs/([\w-]+\.md)", r"[\1](\1)", inspect.cleandoc(docstring or ""))
+    return re.sub(r"docs/([\w/-]+\.md)", r"[\1](../\1)", inspect.cleandoc(docstring or ""))
 
 
 def _signature(node: Any, name: str) -> str:
@@ -112,7 +112,7 @@ def _class(kind: type, name: str) -> Iterator[str]:
     if docstring := ast.get_docstring(parsed[0][0]):
         yield _prose(docstring)
     if issubclass(kind, Record):  # most of its fields are the mind's own business
-        yield "[Extending](extending.md) lists the fields that your functions may use."
+        yield "Your functions may use [these fields](../guides/adding-your-own-code.md#the-world)."
         return
     members: dict[str, str] = {}
     for node, lines in parsed:

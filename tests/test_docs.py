@@ -14,7 +14,7 @@ import pytest
 from nbclient import NotebookClient
 
 ROOT = Path(__file__).parent.parent
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = sorted((ROOT / "docs").rglob("*.md"))
 
 
 def blocks(page):
@@ -57,7 +57,7 @@ def anchors(page):
 
 
 def test_links_lead_somewhere():
-    for page in [ROOT / "README.md", *PAGES]:
+    for page in [*ROOT.glob("*.md"), *PAGES]:
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / path if path else page
             assert target.exists(), (page.name, path)
@@ -67,6 +67,6 @@ def test_links_lead_somewhere():
 def test_the_reference_is_current():
     script = "scripts/write_reference.py"
     expected = runpy.run_path(ROOT / script)["reference"]()
-    is_current = (ROOT / "docs/reference.md").read_text(encoding="utf-8") == expected
+    is_current = (ROOT / "docs/reference/python-api.md").read_text(encoding="utf-8") == expected
     assert is_current, f"a public name or its docstring has changed: run python {script}"
     assert "### evoleven.evolve\n" in expected and "### class evoleven.deadend.Game\n" in expected

@@ -1,4 +1,4 @@
-"""Measure the simulator against the rcssserver on PATH. docs/fidelity.md explains each part.
+"""Measure the simulator against the rcssserver on PATH. See docs/results/fidelity.md.
 
 What rcssserver did is kept in the folder, so a second run plays only what is missing.
 """

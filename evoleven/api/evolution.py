@@ -32,8 +32,8 @@ def evolve(
 ) -> FootballRun:
     """Evolve a team in the folder `out`, and return the finished run.
 
-    `settings` are those of docs/evolution.md, such as `opponents`, `seed` and `generations`, and
-    override the TOML file `config`. Teams, formations, runs and functions may be objects.
+    `settings` are those of docs/reference/evolution-settings.md, such as `opponents` and `seed`,
+    and override the TOML file `config`. Teams, formations, runs and functions may be objects.
     """
     path = user_path(out) if out else default_folder(KIND, resume)
     recorded = recorded_settings(path, KIND) if resume else {}

@@ -33,7 +33,10 @@ _NUMBERS = {
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Games:
-    """Each array has a row for each team and a column for each game. See docs/algorithms.md."""
+    """Each array has a row for each team and a column for each game.
+
+    See docs/guides/using-your-own-algorithm.md.
+    """
 
     goals_for: NDArray[np.int64]
     goals_against: NDArray[np.int64]

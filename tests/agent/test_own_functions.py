@@ -200,7 +200,7 @@ def test_a_function_that_evolve_was_not_given_is_mentioned(tmp_path, monkeypatch
 
 
 def test_hints_name_only_fields_that_the_manual_describes():
-    manual = (Path(__file__).parents[2] / "docs" / "extending.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/guides/adding-your-own-code.md").read_text()
     for part, names in FIELDS.items():
         prefix = f"{part}.".removeprefix("world.")
         for name in names.split() if prefix not in ("kind.", "server.") else ():

@@ -67,7 +67,7 @@ def bare_scenario(scenario: Mapping[str, Any]) -> Scenario:
 
 
 class EvolveSettings(RunSettings):
-    """docs/evolution.md describes each field."""
+    """docs/reference/evolution-settings.md describes each field."""
 
     preset: Literal["default", "paper"] = "default"
     seed: int = Field(default=1, ge=0, lt=2**53)
