@@ -3,6 +3,7 @@
 import ast
 import os
 import shlex
+import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
@@ -87,6 +88,16 @@ def export_team(team: Team, folder: Path, standalone: bool = False) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise EvolevenError(f"{folder} is there already; name a new or empty folder")
     folder.mkdir(parents=True, exist_ok=True)
+    try:
+        _fill(folder, team, standalone)
+    except BaseException:
+        # Half a team would stand in the way of the next try.
+        for path in folder.iterdir():
+            (shutil.rmtree if path.is_dir() else os.remove)(path)
+        raise
+
+
+def _fill(folder: Path, team: Team, standalone: bool) -> None:
     save_team(team, folder / "team.json")
     options = ""
     for index, module in enumerate(team.modules, 1):

@@ -48,21 +48,28 @@ def check_packager() -> None:
 
 def add_runtime(folder: Path, imports: set[str]) -> None:
     """`folder` holds the exported team, whose own modules need `imports`."""
+    print("Packing Python and compiling the team. That takes a minute or two.", file=sys.stderr)
     package = Path(sys.modules["evoleven"].__path__[0])
+    # Public names load lazily, out of the packager's sight. The team's modules have loaded theirs.
+    public = [name for name in sys.modules if name.startswith("evoleven.api.")]
     spec = _SPEC.format(
         entry=str(package / "standalone.py"),
         root=str(package.parent),
         stub=str(package / "__init__.pyi"),
-        imports=sorted({*_ALWAYS, *imports}),
+        imports=sorted({*_ALWAYS, *public, *imports}),
         excluded=sorted(_UNNEEDED - {name.partition(".")[0] for name in imports}),
     )
+    _pack(spec, folder)
+    _run("compiling", [str(folder.absolute() / PROGRAM), "--prepare"], folder)
+
+
+def _pack(spec: str, folder: Path) -> None:
     with TemporaryDirectory(prefix="evoleven-") as work:
         Path(work, "player.spec").write_text(spec, encoding="utf-8")
         places = "--distpath", str(folder.absolute()), "--workpath", work
         _run(
             "PyInstaller", [sys.executable, "-P", "-m", "PyInstaller", *places, "player.spec"], work
         )
-    _run("compiling", [str(folder.absolute() / PROGRAM), "--prepare"], folder)
 
 
 def _run(what: str, command: list[str], folder: str | Path) -> None:

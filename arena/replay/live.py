@@ -1,6 +1,8 @@
 """An embedded game, drawn in the terminal as it is played."""
 
 import time
+from collections import deque
+from itertools import islice
 from typing import Any
 
 from rich.console import Console
@@ -32,8 +34,10 @@ MOST_SPEED = 1000.0
 _FRAMES_A_SECOND = 30
 _COLUMNS_A_ROW = 2.1  # a character is about that much taller than wide
 _GRASS = "grey70 on dark_green"
-_SHIRTS = {LEFT: "bold black on bright_yellow", RIGHT: "bold black on bright_cyan"}
+# One is reversed, so that they differ without colour too.
+_SHIRTS = {LEFT: "bold black on bright_yellow", RIGHT: "bold reverse bright_cyan on black"}
 _NUMBERS = "G23456789XY"  # one character each
+_LEGEND = "G is the goalie, and X and Y are 10 and 11. Ctrl-C stops."
 
 Cell = tuple[int, int]
 
@@ -73,12 +77,12 @@ class _Pitch:
         }
         ball = self.cell(game.ball.pos)
         things[ball] = "●", things[ball][1] if ball in things else "bold bright_white"
-        picture = Text(no_wrap=True)
+        picture = Text()
         for row in range(-self._rows - 1, self._rows + 2):
             line = Text(style=_GRASS)
             for column in range(-self._columns - 1, self._columns + 2):
                 line.append(*things.get((row, column)) or (self._marks.get((row, column), " "),))
-            picture += Text("\n") + line
+            picture.append("\n").append(line)
         return picture
 
 
@@ -105,21 +109,28 @@ def watch_job(job: MatchJob, speed: float) -> None:
     if not 0 < speed <= MOST_SPEED:
         raise EvolevenError(f"the speed must be above 0 and at most {MOST_SPEED:g}, not {speed:g}")
     console = Console(stderr=True)
+    if not console.is_interactive:
+        console.print("This is no terminal, so only the end of each game is drawn.")
     for fixture in job.fixtures:
         names = [printable(each.name) for each in (team, opponent)][:: 1 if fixture.left else -1]
-        _show(EmbeddedMatch(team, opponent, fixture, job.rules), names, speed, console)
+        match = EmbeddedMatch(team, opponent, fixture, job.rules)
+        if console.is_interactive:
+            _animate(match, names, speed, console)
+        else:
+            deque(match.snapshots(), maxlen=0)  # plays it to the end
+        console.print(_frame(match.state[0].game, names, console))
 
 
-def _show(match: EmbeddedMatch, names: list[str], speed: float, console: Console) -> None:
-    pitch = _Pitch(*console.size, match.state[0].game.server.goal_width)
+def _animate(match: EmbeddedMatch, names: list[str], speed: float, console: Console) -> None:
     rate, due = CYCLES_PER_SECOND * speed, time.monotonic()
     stride = max(1, round(rate / _FRAMES_A_SECOND))
-    with Live(console=console, auto_refresh=False) as live:
-        for cycle, snapshot in enumerate(match.snapshots()):
-            game = snapshot.game
-            if cycle % stride == 0:
-                live.update(_scoreboard(game, names) + pitch.picture(game), refresh=True)
-                due = max(due + stride / rate, time.monotonic())
-                time.sleep(max(0.0, due - time.monotonic()))
-        game = match.state[0].game
-        live.update(_scoreboard(game, names) + pitch.picture(game))
+    # On a screen of its own each frame is drawn over the last, with no erasing to flicker.
+    with Live(console=console, screen=True, auto_refresh=False) as live:
+        for snapshot in islice(match.snapshots(), 0, None, stride):
+            live.update(_frame(snapshot.game, names, console) + f"\n{_LEGEND}", refresh=True)
+            due = max(due + stride / rate, time.monotonic())
+            time.sleep(max(0.0, due - time.monotonic()))
+
+
+def _frame(game: Any, names: list[str], console: Console) -> Text:
+    return _scoreboard(game, names) + _Pitch(*console.size, game.server.goal_width).picture(game)

@@ -1,6 +1,8 @@
 import json
+import os
 from dataclasses import replace
 
+import pexpect
 import pytest
 
 import evoleven
@@ -8,6 +10,7 @@ from evoleven.agent.extend.extension import UserModule, load_extension
 from evoleven.arena.job import Fixture, MatchResult, SideStats
 from evoleven.arena.logs.reader import read_log
 from evoleven.arena.series import Series
+from evoleven.base.code_cache import cache_folder
 
 FOULER = """
 from evoleven import action
@@ -69,10 +72,25 @@ def test_deliberate_fouls_are_called_and_carded(tmp_path):
 
 
 def test_a_watched_game_is_the_one_that_is_reported(cli):
-    options = "--half-time=1", "--knockout", "--watch", "--speed=1000", "--json"
+    options = "--half-time=1", "--knockout", "--watch", "--speed=0.001", "--json"
     done = cli("match", "expert", "swarm", *options)
     [result] = json.loads(done.stdout)["results"]
     assert "penalties {} - {}".format(*result["shoot_out"]) in done.stderr
     assert "time over" in done.stderr and done.stderr.count("●") == 1
+    assert "no terminal" in done.stderr  # so nobody is kept waiting
     refusal = cli("match", "expert", "exec:true {port}", "--watch", status=1).stderr
     assert "only an embedded game" in refusal
+
+
+def test_a_watched_game_fits_its_terminal_and_gives_it_back(evoleven_command):
+    program, *arguments = *evoleven_command, "match", "scripted", "swarm", "--watch"
+    environment = {"TERM": "xterm", "PYTHONPATH": os.environ["PYTHONPATH"]}
+    environment |= {"EVOLEVEN_CACHE": str(cache_folder())}
+    with pexpect.spawn(program, arguments, 600, env=environment, encoding="utf-8") as terminal:
+        terminal.expect(r"cycle 2 .*?[^─]─{61}[^─]")
+        terminal.setwinsize(50, 123)
+        terminal.expect(r"[^─]─{121}[^─]")
+        terminal.sendintr()
+        terminal.expect_exact("\x1b[?1049l")  # back to the shell's own screen
+        assert "Traceback" not in terminal.read()
+    assert terminal.exitstatus == 130

@@ -20,12 +20,14 @@ from evoleven import EvolevenError
 from evoleven.agent.client import play_team, player, prepare, run
 from evoleven.agent.extend.extension import load_extension
 from evoleven.agent.protocol.orders import message_in
+from evoleven.agent.team import runtime
 from evoleven.arena.launch.venue import free_ports
 from evoleven.commands import team as team_command
 
 EXAMPLES = Path(__file__).parents[3] / "examples"
 SCRIPTED = evoleven.load_team("scripted")
 GAME = {"synch_mode": "true", "auto_mode": "true", "connect_wait": 10**6, "kick_off_wait": 3}
+ON_LINUX = pytest.mark.skipif(sys.platform != "linux", reason="standalone teams are for Linux")
 
 
 @pytest.fixture(autouse=True)
@@ -228,10 +230,15 @@ def test_the_command_plays_the_plain_example(serve, port, start, evoleven_comman
     assert (report["name"], report["side"], report["finished"]) == ("random", "left", True)
 
 
-def test_an_exported_team_starts_with_its_module_and_is_killed(serve, port, tmp_path):
+@pytest.mark.parametrize("standalone", [False, pytest.param(True, marks=ON_LINUX)])
+def test_an_exported_team_starts_with_its_module_and_is_killed(
+    serve, port, tmp_path, quick_packager, standalone
+):
     module = tmp_path / "it's $mine.py"
-    module.write_text((EXAMPLES / "feature_and_action.py").read_text())
-    evoleven.export_team(SCRIPTED.extended(load_extension([module])), tmp_path / "first")
+    source = (EXAMPLES / "feature_and_action.py").read_text()
+    module.write_text(f"{source}\nfrom evoleven import save_team")  # which no player needs
+    team = SCRIPTED.extended(load_extension([module]))
+    evoleven.export_team(team, tmp_path / "first", standalone=standalone)
     module.unlink()
     folder = (tmp_path / "first").rename(tmp_path / "moved here")
     serve(half_time=300)
@@ -254,6 +261,14 @@ def test_an_exported_team_starts_with_its_module_and_is_killed(serve, port, tmp_
     finally:
         subprocess.run([folder / "kill"], check=True)
     assert not psutil.wait_procs([team], timeout=4)[1] or team.status() == psutil.STATUS_ZOMBIE
+
+
+@ON_LINUX
+def test_a_failed_export_says_why_and_leaves_room_for_another(tmp_path, monkeypatch):
+    monkeypatch.setattr(runtime, "_SPEC", "raise SystemExit('the disk is full')")
+    with pytest.raises(EvolevenError, match=r"PyInstaller failed.*the disk is full"):
+        evoleven.export_team("scripted", tmp_path, standalone=True)
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_the_export_example_never_overwrites(tmp_path, cli):
