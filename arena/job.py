@@ -178,7 +178,6 @@ class VoidMatch:
 
     fixture: Fixture
     reason: str
-    refused: bool = False  # the server turned a team away, so another try is of no use
 
 
 Outcome = MatchResult | VoidMatch

@@ -56,6 +56,6 @@ def _play(job: MatchJob, fixture: Fixture) -> Outcome:
 
     for _ in range(ATTEMPTS):
         outcome: Outcome = play_on_server(job, fixture)
-        if isinstance(outcome, MatchResult) or outcome.refused:
+        if isinstance(outcome, MatchResult):
             break
     return outcome

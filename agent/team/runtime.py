@@ -12,14 +12,16 @@ PROGRAM = "runtime/player"
 
 # Our own modules travel as source, since compiled code is filed under a digest of it.
 _SPEC = """\
-from PyInstaller.utils.hooks import collect_data_files, collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 
 ours = [f"evoleven.{{name}}" for name in ("agent", "base", "formations")]
 found = Analysis(
     [{entry!r}],
     pathex=[{root!r}],
     hiddenimports={imports!r} + [name for package in ours for name in collect_submodules(package)],
-    datas=[({stub!r}, "evoleven")] + [each for name in ours for each in collect_data_files(name)],
+    datas=[({stub!r}, "evoleven")]
+    + [each for name in ours for each in collect_data_files(name)]
+    + copy_metadata("evoleven", recursive=True),  # some libraries look up their own versions
     excludes={excluded!r},
     module_collection_mode={{"evoleven": "py"}},
 )

@@ -17,6 +17,7 @@ from evoleven.arena.job import (
     MatchJob,
     MatchResult,
     Outcome,
+    OutsideTeam,
     Rules,
     VoidMatch,
 )
@@ -38,6 +39,9 @@ from evoleven.arena.logs.reader import read_log
 from evoleven.arena.logs.stats import LogStats, log_stats
 from evoleven.base.errors import EvolevenError
 
+# Each is a server and the commands of outside teams that have finished a game on it.
+_have_played: set[tuple[str, ...]] = set()
+
 
 def prepare_udp(job: MatchJob) -> None:
     """Find the server, and compile what the job's games need before anything waits for it."""
@@ -58,17 +62,27 @@ def play_on_server(job: MatchJob, fixture: Fixture) -> Outcome:
     prepare_udp(job)
     if job.log_folder:
         job.log_folder.mkdir(parents=True, exist_ok=True)
+    outside = (each for each in (job.team, job.opponent) if isinstance(each, OutsideTeam))
+    guests = job.rules.server, *(each.command for each in outside)
+    try:
+        result = _play_at_their_pace(job, fixture)
+    except Void as void:
+        if isinstance(void, Refused) and guests not in _have_played:
+            raise EvolevenError(str(void)) from None  # and so it would in every other game
+        return VoidMatch(fixture, str(void))
+    _have_played.add(guests)
+    return result
+
+
+def _play_at_their_pace(job: MatchJob, fixture: Fixture) -> MatchResult:
     private = job.rules.server == "rcssserver" and keeps_private()
     try:
-        try:
-            with open_venue(private) as venue:
-                return _play(job, fixture, venue, real_time=False)
-        except NeedsRealTime:
-            _announce_real_time(job.rules)
         with open_venue(private) as venue:
-            return _play(job, fixture, venue, real_time=True)
-    except Void as void:
-        return VoidMatch(fixture, str(void), refused=isinstance(void, Refused))
+            return _play(job, fixture, venue, real_time=False)
+    except NeedsRealTime:
+        _announce_real_time(job.rules)
+    with open_venue(private) as venue:
+        return _play(job, fixture, venue, real_time=True)
 
 
 @cache

@@ -249,6 +249,8 @@ class Supervisor:
             hint = (
                 "; two outside teams need different names" if may_clash and reason == _FULL else ""
             )
+            if isinstance(team := self.teams[side], OutsideTeam):
+                hint += f". Its command is: {printable(team.command)}"
             raise Refused(f"the server refused the {side} team: {reason}{hint}")
 
     def _own_account(self, side: str) -> str:

@@ -33,7 +33,7 @@ class Void(Exception):
 
 
 class Refused(Void):
-    """The server turned a team away, and would do so again."""
+    """The server turned a team away."""
 
 
 class Ended(NamedTuple):

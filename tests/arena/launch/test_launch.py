@@ -120,7 +120,8 @@ def test_a_short_team_is_not_waited_for_for_ever(monkeypatch):
 
 
 def test_teams_of_one_name_are_told_so():
-    assert "need different names" in play(idle(), idle()).reason
+    with pytest.raises(EvolevenError, match="need different names"):
+        play(idle(), idle())
 
 
 def in_play(leftovers):
@@ -199,8 +200,26 @@ def test_a_refused_team_gets_the_server_s_reason_and_no_second_try(
 ):
     refused = idle(options, f"echo try >> {shlex.quote(str(tmp_path))}/tries; ")
     with pytest.raises(EvolevenError, match=f"the server refused the left team: {reason}"):
-        evoleven.match(f"exec:{refused.command}", "swarm", server=server)
+        evoleven.match(f"exec:{refused.command}", "swarm", server=server, games=9, workers=1)
     assert (tmp_path / "tries").read_text() == "try\n"
+
+
+def test_a_refusal_by_mishap_costs_no_games(tmp_path):
+    tries = shlex.quote(str(tmp_path / "tries"))
+    once = f"echo >> {tries}; [ $(wc -l < {tries}) = 2 ] && echo '(error no_more_team)' && exit; "
+    series = evoleven.match(
+        "swarm", f"exec:{idle(before=once).command}", games=2, half_time=1, workers=1
+    )
+    assert (tmp_path / "tries").read_text() == "\n" * 3
+    assert (series.record.games, series.void) == (2, [])
+
+
+def test_a_refused_opponent_stops_evolution(tmp_path):
+    opponent = f"exec:{idle('--version 5').command}"
+    with pytest.raises(
+        EvolevenError, match=r"^the server refused .* unsupported_client.*--version 5"
+    ):
+        evoleven.evolve(opponents=[opponent], out=tmp_path / "run", workers=2)
 
 
 @pytest.mark.parametrize("server", ["embedded", REAL])
