@@ -2,6 +2,8 @@
 
 A server keeps a player's place for a `reconnect`, but would hand over a living player's just as
 readily. So we first look at the pitch as a monitor does, to see that the team is really gone.
+rcssserver may never notice that players on its own host have died, and goes on showing them. Ours
+turn their necks in every cycle, so then the sign is that the counts of those turns stand still.
 """
 
 import asyncio
@@ -15,13 +17,15 @@ from evoleven.agent.protocol.orders import init_text, reconnect_text
 from evoleven.agent.rules.pitch import LEFT, RIGHT, TEAM_SIZE
 
 _NOTICED_WITHIN = 3.0  # seconds, in which a server finds that nobody listens any more
+_STILL_CYCLES = 20  # in a row, in which no neck of a dead team has turned
 _TEAMS = re.compile(rb"\(show \d+ \(pm \d+\) \(tm (\S+) (\S+) (\d{1,6}) (\d{1,6})[ )]")
-_PLAYER = re.compile(rb"\(\(([lr]) \d+\) \d+ (0x[0-9a-f]{1,8}|0) ")
+_PLAYER = re.compile(rb"\(\(([lr]) \d+\) \d+ (0x[0-9a-f]{1,8}|0) .*?\(c(?: \d+){5} (\d{1,9})")
 
 
 async def score_if_gone(stream: Any, server: Address, name: str) -> dict[int, int] | None:
-    """Each side's goals, if the server has a team of that name with nobody on the pitch."""
-    monitor_port = None
+    """Each side's goals, if the server has a team of that name with nobody alive."""
+    monitor_port, still_cycles = None, 0
+    last_turns: list[int] = []
     await send(stream, b"(dispinit version 4)\0", server)
     try:
         with suppress(TimeoutError, OSError):
@@ -31,8 +35,11 @@ async def score_if_gone(stream: Any, server: Address, name: str) -> dict[int, in
                     if teams := _TEAMS.match(show):
                         monitor_port = sender
                         side = {teams[1]: b"l", teams[2]: b"r"}.get(name.encode())
-                        states = [int(s, 16) for each, s in _PLAYER.findall(show) if each == side]
-                        if states and not any(state & 1 for state in states):
+                        ours = [rest for each, *rest in _PLAYER.findall(show) if each == side]
+                        turns = [int(count) for state, count in ours if int(state, 16) & 1]
+                        still_cycles = still_cycles + 1 if any(turns) and turns == last_turns else 0
+                        last_turns = turns
+                        if ours and (not turns or still_cycles >= _STILL_CYCLES):
                             return {LEFT: int(teams[3]), RIGHT: int(teams[4])}
         return None
     finally:

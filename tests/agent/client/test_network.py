@@ -145,6 +145,26 @@ def test_a_team_that_crashed_takes_its_places_again(serve, port, joined):
     assert report.sent["turn_neck"] > 11 * 20
 
 
+def test_a_dead_team_that_the_server_still_shows_is_replaced_but_no_living_one(serve, port):
+    async def twice():
+        back = asyncio.Event()
+        team = asyncio.create_task(join(port, "Back", on_ready=back.set))
+        await asyncio.wait_for(back.wait(), 60)
+        with pytest.raises(EvolevenError, match="there already"):
+            await join(port, "Back")
+        team.cancel()
+
+    serve(synch_mode="false")
+    with socket.socket(type=socket.SOCK_DGRAM) as dead:
+        dead.settimeout(0.2)
+        dead.bind((HOST, 0))
+        while not knock(dead, port, "(init Back (version 18) (goalie))"):
+            pass
+        dead.settimeout(30)
+        dead.sendto(b"(turn_neck 0)\0", dead.recvfrom(100)[1])
+        run(twice())
+
+
 def knock(link, port, greeting):
     link.sendto(f"{greeting}\0".encode(), (HOST, port))
     with suppress(OSError):
