@@ -15,7 +15,6 @@ from evoleven.agent.rules.modes import Mode, mode_name
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.rules.vision import DEGREES_PER_VIEW_WIDTH
 from evoleven.agent.team.team import Team
-from evoleven.arena.engine.state import GameState
 from evoleven.arena.logs.game_log import TEAM_MESSAGE, Legend, State
 from evoleven.arena.logs.numerals import filled
 from evoleven.base.errors import EvolevenError
@@ -68,10 +67,6 @@ class LogWriter:
             self._file.close()
         except OSError as error:
             raise self._failure(error) from None
-
-    def record(self, game: GameState, view_angles: Any = None) -> None:
-        """Call after every step."""
-        self.record_steps(np.asarray(game)[None], [()], view_angles)
 
     def record_steps(
         self, games: Any, messages: Iterable[Iterable[bytes]], view_angles: Any = None

@@ -2,7 +2,11 @@
 
 import re
 import time
+from itertools import repeat
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from evoleven.agent.rules.modes import Mode
 from evoleven.arena.logs.numerals import compile_numerals
@@ -12,6 +16,9 @@ from evoleven.arena.serve.stadium import Stadium
 from evoleven.base.errors import EvolevenError
 from evoleven.base.paths import unused_path, user_path
 
+# Many steps cost little more to write than one, so they are gathered for this long.
+_WRITE_EVERY = 0.09  # seconds
+
 
 class Recorder:
     def __init__(self, stadium: Stadium) -> None:
@@ -20,6 +27,8 @@ class Recorder:
         self._started = time.strftime("%Y%m%d%H%M%S-")
         self._writer: LogWriter | None = None
         self._played = False
+        self._games, self._view_angles = bytearray(), bytearray()
+        self._written_at = time.monotonic()
         self.path: Path | None = None
         compile_numerals()  # before the clock runs; monitors need them too
         if self._options.game_logging:
@@ -39,14 +48,26 @@ class Recorder:
 
     def record(self) -> None:
         if self._writer:
-            self._played = self._played or self._stadium.game.mode != Mode.BEFORE_KICK_OFF
-            self._writer.names = self._stadium.both_names
-            self._writer.record(self._stadium.game, self._stadium.heads["view_angle"])
+            self._games += self._stadium.game_bytes
+            self._view_angles += self._stadium.heads["view_angle"].tobytes()
+            if time.monotonic() - self._written_at > _WRITE_EVERY:
+                self._write(self._writer)
+
+    def _write(self, writer: LogWriter) -> None:
+        games: Any = np.frombuffer(self._games, np.asarray(self._stadium.game).dtype)
+        view_angles = np.frombuffer(self._view_angles)
+        self._games, self._view_angles = bytearray(), bytearray()
+        self._played |= bool((games["mode"] != Mode.BEFORE_KICK_OFF).any())
+        writer.names = self._stadium.both_names
+        writer.record_steps(games, repeat((), len(games)), view_angles)
+        self._written_at = time.monotonic()
 
     def close(self) -> None:
         if not (self._writer and self.path):
             return
-        self._writer.close()
+        with self._writer:
+            if self._games:
+                self._write(self._writer)
         if not self._played:
             self.path.unlink()
             self.path = None

@@ -25,6 +25,7 @@ _THINKING_STARTS = 0.06
 _PATIENCE = 1.25
 _MOST_MISSES_IN_A_ROW = 20
 _PAUSE_BEFORE_THE_GAME = 0.05
+_GATHERING = 0.0003  # for answers to pile up, as waking for each one is dear
 
 
 class ServedGame(NamedTuple):
@@ -143,6 +144,7 @@ class Server:
             if thinking[-1].done or thinking[-1].lost:
                 thinking.pop()
             else:
+                time.sleep(_GATHERING)
                 self._sockets.read(min(left, _CYCLE))
         while time.monotonic() < deadline and self._sockets.read(0.0):
             pass

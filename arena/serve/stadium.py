@@ -33,6 +33,7 @@ class Stadium:
         self.seed = secrets.randbits(31) if seed < 0 else seed
         self._games = new_array(GameState, 1)
         self.game: GameState = self._games[0]
+        self.game_bytes = self._games.view(np.uint8).data
         self.players: Any = self._games["players"][0]  # a plain array, which is quicker to read
         self._sceneries = new_scenery()
         self.scenery = self._sceneries[0]

@@ -122,7 +122,7 @@ def test_cards_and_absence_are_logged_and_the_waits_are_not(tmp_path):
     with LogWriter(tmp_path / "game.rcg.gz", ("A", ""), []) as writer:
         for mode in (Mode.BEFORE_KICK_OFF, Mode.PLAY_ON, Mode.TIME_OVER, Mode.TIME_OVER):
             game.mode = mode
-            writer.record(game)
+            writer.record_steps(np.asarray(game)[None], [()])
     log = read_log(tmp_path / "game.rcg.gz")
     assert (log.names, list(log.mode)) == (("A", ""), ["play_on", "time_over"])
     booked_goalie = State.STAND | State.GOALIE | State.YELLOW_CARD
