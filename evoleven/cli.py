@@ -4,6 +4,7 @@ import _thread
 import atexit
 import gc
 import io
+import os
 import signal
 import sys
 import time
@@ -51,6 +52,8 @@ def main() -> None:
     # Imports make many objects and little garbage, and collecting it was a quarter of start-up.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    # NumPy and SciPy each start a thread a core, and those would spin before they first sleep.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     # Being told to end cleans up just as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     sys.unraisablehook = _interrupt_again

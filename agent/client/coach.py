@@ -17,8 +17,9 @@ from asyncio_dgram import TransportClosed
 
 from evoleven.agent.client.link import ALREADY_IN, Address, send
 from evoleven.agent.client.setup import Setup
+from evoleven.agent.client.thinking import compiled_kind_of_rank
 from evoleven.agent.protocol.orders import BYE, coach_init_text, substitution_text
-from evoleven.agent.team.scouting import kind_of_rank, rank_of
+from evoleven.agent.team.scouting import rank_of
 
 _RETRY = 0.1  # seconds; the kick-off may follow soon after the last player
 _TRIES = 10  # while the server runs
@@ -63,9 +64,9 @@ class ClientCoach:
         door = host, setup.port("olcoach_port")
         if not door[1]:
             return
-        kinds: Any = setup.kinds()
+        kinds = setup.kinds()
         for number in numbers:
-            if kind := kind_of_rank(setup.server, kinds, rank_of(self._roles, number)):
+            if kind := compiled_kind_of_rank(setup.server, kinds, rank_of(self._roles, number)):
                 self._wanted[number] = kind
         # Behind a forwarded port, the coaches' port that the server names may be another's.
         if setup.port("port") == port:

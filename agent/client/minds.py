@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evoleven.agent.beliefs.world import World, equip
-from evoleven.agent.client.thinking import Decision, decide
+from evoleven.agent.beliefs.world import World
+from evoleven.agent.client.thinking import Decision, compiled_equip, compiled_kind_of_rank, decide
 from evoleven.agent.extend.mistakes import ask
 from evoleven.agent.extend.params import with_params
 from evoleven.agent.mind.playbook import Playbook
@@ -15,7 +15,7 @@ from evoleven.agent.protocol.orders import heed_text, say_text
 from evoleven.agent.rules.params import PlayerType, ServerParams
 from evoleven.agent.rules.pitch import ROLES, TEAM_SIZE
 from evoleven.agent.sense.percept import Percept
-from evoleven.agent.sense.perception import feel, look, new_senses, percepts_in
+from evoleven.agent.sense.perception import feel, hear_mate, look, new_senses, percepts_in
 from evoleven.agent.team.compiled import budget_of, fill_playbook, new_world, think_address
 from evoleven.agent.team.team import Team
 from evoleven.base.records import Array, new, new_array
@@ -35,7 +35,7 @@ class Mind:
         if self.world.number != number:
             team = self._team
             self._worlds[0] = new_world(team.formation, team.settings, team.tactics, number)
-        equip(self.world, server, kind)
+        compiled_equip(self._worlds[0], server, kind)
 
     def visits(self) -> NDArray[np.int64]:
         by_role = np.zeros((len(ROLES), self._team.cells), np.int64)
@@ -67,11 +67,12 @@ def _new_minds(team: Team, count: int) -> list[Mind]:
 def prepare(team: Team) -> None:
     """Compile all that the team needs, since a server waits for nobody. It runs no user's code."""
     box = new_senses("")
-    feel(b"", box)
-    look(b"", box)
+    for read in feel, look, hear_mate:
+        read(b"", box)
     [mind] = _new_minds(team.replace(in_python=None), 1)
     mind.equip(1, new(ServerParams), new(PlayerType))
     mind.decide(percepts_in(box))
+    compiled_kind_of_rank(new(ServerParams), new_array(PlayerType, 1), 0)
 
 
 def new_minds(team: Team) -> list[Mind]:

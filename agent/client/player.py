@@ -4,7 +4,6 @@ A player acts at most once for each `sense_body`: at `(think)` in synch mode, an
 as the cycle's `see` is in or none is due. Every `(think)` gets its `(done)`, whatever came before.
 """
 
-import re
 from collections import Counter
 from math import inf
 
@@ -18,7 +17,6 @@ from evoleven.agent.protocol.orders import (
     DONE,
     END,
     body_text,
-    message_in,
     neck_text,
 )
 from evoleven.agent.rules.modes import Mode
@@ -26,6 +24,7 @@ from evoleven.agent.rules.pitch import NOBODY
 from evoleven.agent.sense.perception import (
     MALFORMED,
     feel,
+    hear_mate,
     look,
     new_senses,
     percepts_in,
@@ -36,7 +35,6 @@ from evoleven.agent.sense.perception import (
 _ALREADY_IN = "only_init_allowed_on_init_port"
 # Metres a cycle; twice what the server's rounding can make of a ball at rest.
 _ROLLING = 0.9
-_MATE_SAID = re.compile(rb'\(hear (\d{1,9}) \S+ our (1[01]|[1-9]) "([A-Za-z0-9+/]{10})"\)')
 
 
 class ClientPlayer:
@@ -76,8 +74,8 @@ class ClientPlayer:
             return self._feel(datagram)
         if start == b"(see ":
             return self._look(datagram)
-        if said := _MATE_SAID.match(datagram):
-            self._hear(*said.groups())
+        if hear_mate(datagram, self._box):
+            self.mind.talks = True
         else:
             self.handle(events.parse(datagram))
         return b""
@@ -125,12 +123,6 @@ class ClientPlayer:
         if self.game.ball_is_dead and self._saw_ball_roll():
             self.handle(events.RefereeCall(time, "play_on"))
         return b"" if self._synch else self.act_now()
-
-    def _hear(self, time: bytes, speaker: bytes, letters: bytes) -> None:
-        self.mind.talks = True
-        if int(time) == self.time:
-            percept = self.senses.percept
-            percept.message, percept.speaker = message_in(letters), int(speaker)
 
     def _saw_ball_roll(self) -> bool:
         percept = self.senses.percept

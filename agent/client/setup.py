@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from evoleven.agent.protocol.events import ServerParameters, TypeAssigned, TypeDefined
 from evoleven.agent.rules.params import PlayerType, ServerParams
 from evoleven.agent.rules.pitch import NOBODY
-from evoleven.base.records import Kind, new
+from evoleven.base.records import Array, Kind, new, new_array
 
 _LARGEST_PARAMETER = 1e9
 
@@ -37,10 +37,12 @@ class Setup:
         port = int(self._values.get(name, 0))
         return port if 0 < port < 2**16 else 0
 
-    def kinds(self) -> list[PlayerType]:
+    def kinds(self) -> Array[PlayerType]:
         """As many as this server has."""
-        count = max(self._types, default=0) + 1
-        return [_filled(PlayerType, self._types.get(each, self._values)) for each in range(count)]
+        kinds = new_array(PlayerType, max(self._types, default=0) + 1)
+        for each in range(len(kinds)):
+            kinds[each] = _filled(PlayerType, self._types.get(each, self._values))
+        return kinds
 
     def type_id(self, number: int) -> int:
         return self._assigned.get(number, 0)

@@ -1,15 +1,20 @@
-"""A cycle's thought, as Python calls it. Records come in arrays of one."""
+"""The mind as Python calls it. In each cycle's call, records come in arrays of one."""
 
-from evoleven.agent.beliefs.world import NOT_CONSULTED, World
+from evoleven.agent.beliefs.world import NOT_CONSULTED, World, equip
 from evoleven.agent.mind.hooks import think_at
 from evoleven.agent.mind.playbook import Playbook
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.sense.percept import Percept
+from evoleven.agent.team.scouting import kind_of_rank
 from evoleven.base.jit import entry_point
 from evoleven.base.records import Array
 
 # The body command, the neck's turn, and the new view width or else 0
 Decision = tuple[int, float, float, complex, float, int]
+
+# Few calls, but in plain Python they would cost as much as ten thousand thoughts.
+compiled_equip = entry_point(equip)
+compiled_kind_of_rank = entry_point(kind_of_rank)
 
 
 @entry_point

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from base64 import b64decode, b64encode
+from base64 import b64encode
 
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.vision import NARROW, NORMAL, WIDE
@@ -74,10 +74,6 @@ def neck_text(moment: float) -> bytes:
 def say_text(message: int) -> bytes:
     """The server carries ten letters, and takes all those of base 64."""
     return b'(say "%s")' % b64encode((message << 12).to_bytes(9))[:10]
-
-
-def message_in(letters: bytes) -> int:
-    return int.from_bytes(b64decode(letters + b"AA")) >> 12
 
 
 def heed_text(number: int) -> bytes:

@@ -1,6 +1,7 @@
-"""`sense_body` and `see`, scanned into records by compiled code, in the server's own terms."""
+"""`sense_body`, `see` and mates' `hear`, scanned by compiled code, in the server's own terms."""
 
 from itertools import count
+from string import ascii_lowercase, ascii_uppercase, digits
 from typing import Annotated
 
 import numpy as np
@@ -36,6 +37,7 @@ FIRST_LINE = len(LANDMARKS) - len(LINES)
 FLAG, LINE, BALL, PLAYER, NAMELESS = range(5)
 MAX_OBJECTS = 96
 MAX_DISTANCE = 1000.0
+SAID_LETTERS = 10
 
 
 class BodyReport(Record):
@@ -88,6 +90,9 @@ _BALLS = (key_of("b"), key_of("B"))
 _PLAYERS = (key_of("p"), key_of("P"))
 _PLAYER_LETTER, _TACKLING_LETTER, _GOALIE_LETTER = b"ptg"
 _SENSE_BODY, _SEE, _BALL = map(key_of, ["sense_body", "see", "ball"])
+_HEAR, _OUR = map(key_of, ["hear", "our"])
+_BASE_64 = f"{ascii_uppercase}{ascii_lowercase}{digits}+/".encode()
+_LETTER_VALUES = np.array([_BASE_64.find(byte) for byte in range(256)], np.int8)
 _VIEW_MODE, _NARROW, _WIDE = map(key_of, ["view_mode", "narrow", "wide"])
 _STAMINA, _SPEED, _HEAD_ANGLE = map(key_of, ["stamina", "speed", "head_angle"])
 _TACKLE, _FOUL, _COLLISION = map(key_of, ["tackle", "foul", "collision"])
@@ -217,3 +222,19 @@ def scan_sight(data: bytes, sight: Sight) -> bool:
         at = _scan_object(data, at + 1, sight.objects[sight.count])
         sight.count += 1
     return byte_at(data, at) == CLOSE
+
+
+@kernel
+def scan_speech(data: bytes) -> tuple[int, int, int]:
+    """The time, speaker and message of a mate's `say_text`. For anything else the speaker is 0."""
+    time, at = _read_heading(data, _HEAR)
+    _, at = read_number(data, at)  # the direction that it came from
+    team, at = read_word(data, at)
+    speaker, at = read_number(data, at)
+    message, at = 0, at + 1 if byte_at(data, at) == QUOTE else FAILED
+    for _ in range(SAID_LETTERS):
+        value = int(_LETTER_VALUES[byte_at(data, at)])
+        message, at = message << 6 | value, at + 1 if value >= 0 else FAILED
+    is_whole = byte_at(data, expect(data, at, QUOTE)) == CLOSE
+    is_mate = team == _OUR and 1 <= speaker <= TEAM_SIZE
+    return time, int(speaker) if is_whole and is_mate else 0, message

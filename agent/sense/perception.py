@@ -1,4 +1,4 @@
-"""From the bytes of `sense_body` and `see` to a Percept."""
+"""From the bytes of `sense_body`, `see` and `hear` to a Percept."""
 
 import cmath
 import math
@@ -16,6 +16,7 @@ from evoleven.agent.protocol.reports import (
     Sight,
     scan_body,
     scan_sight,
+    scan_speech,
 )
 from evoleven.agent.protocol.tokens import key_of
 from evoleven.agent.rules.flags import flags
@@ -105,6 +106,16 @@ def feel(data: bytes, box: Array[Senses]) -> int:
     percept.message = 0
     percept.saw = percept.located = percept.saw_ball = percept.saw_ball_move = False
     return body.time
+
+
+@entry_point
+def hear_mate(data: bytes, box: Array[Senses]) -> bool:
+    """Whether this is a mate's message. It is added to its cycle's percept."""
+    time, speaker, message = scan_speech(data)
+    percept = box[0].percept
+    if speaker and time == percept.time:
+        percept.message, percept.speaker = message, speaker
+    return speaker != 0
 
 
 @kernel

@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from evoleven.agent.beliefs.tracks import advance_tracks, place_of, take_in
 from evoleven.agent.beliefs.world import PASS, SHOT, TOO_LATE
 from evoleven.agent.mind.think import order
-from evoleven.agent.protocol.orders import message_in, say_text
+from evoleven.agent.protocol.orders import say_text
+from evoleven.agent.protocol.reports import scan_speech
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
 from evoleven.agent.rules.physics import dash_rate, turn_inertia
@@ -67,6 +68,10 @@ def test_a_pass_avoids_the_covered_mate_and_the_one_offside(believing):
     rivals = {1: 50, 2: 20 - 9j, 5: 8 - 5j, 6: 14 - 9j, 7: 3, 8: -2}
     world = believing(0j, 0.6, mates=mates, rivals=rivals)
     assert weigh_all(world) == PASS and world.options[PASS].receiver == 10 - 1
+
+
+def message_in(letters):
+    return scan_speech(b'(hear 1 0 our 7 "%s")' % letters)[2]
 
 
 def test_a_pass_is_announced_to_a_receiver_who_cannot_see_it(believing):

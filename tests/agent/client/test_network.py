@@ -19,7 +19,7 @@ from benchmarks.unreliable_network import HOST, dropping, unreliable_port
 from evoleven import EvolevenError
 from evoleven.agent.client import play_team, player, prepare, run
 from evoleven.agent.extend.extension import load_extension
-from evoleven.agent.protocol.orders import message_in
+from evoleven.agent.sense.perception import hear_mate
 from evoleven.agent.team import runtime
 from evoleven.arena.launch.venue import free_ports
 from evoleven.commands import team as team_command
@@ -304,7 +304,12 @@ def test_export_names_its_scripts_in_json(cli):
 
 def test_experts_hear_each_other(serve, port, monkeypatch):
     expert, heard = evoleven.load_team("expert"), []
-    monkeypatch.setattr(player, "message_in", lambda it: heard.append(it) or message_in(it))
+
+    def listen_in(datagram, box):
+        heard.append(hear_mate(datagram, box))
+        return heard[-1]
+
+    monkeypatch.setattr(player, "hear_mate", listen_in)
     prepare(expert)
     serve(half_time=20)
 
@@ -314,4 +319,4 @@ def test_experts_hear_each_other(serve, port, monkeypatch):
     ours, theirs = run(game())
     assert ours.finished and ours.bad_messages == theirs.bad_messages == 0
     assert ours.errors == {}
-    assert len(heard) > 5 * ours.time and ours.sent["kick"] > theirs.sent["kick"]
+    assert sum(heard) > 5 * ours.time and ours.sent["kick"] > theirs.sent["kick"]

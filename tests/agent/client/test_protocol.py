@@ -12,7 +12,7 @@ from evoleven.agent.protocol.orders import body_text, checked_name, neck_text, w
 from evoleven.agent.rules.command import Verb, tackle
 from evoleven.agent.rules.pitch import RIGHT
 from evoleven.agent.sense.percept import RIVAL, STRANGER
-from evoleven.agent.sense.perception import MALFORMED, feel, look, new_senses, set_pitch
+from evoleven.agent.sense.perception import MALFORMED, feel, hear_mate, look, new_senses, set_pitch
 
 BODY = (
     b"(sense_body 7 (view_mode high narrow) (stamina 7945.5 0.9 130555) (speed 0.3 -89) "
@@ -92,6 +92,18 @@ def test_one_flag_and_a_line_are_enough():
     percept = sensed(BODY, b"(see 7 ((f r b) 14.1 15) ((l r) 11.5 60))\0").percept
     assert percept.located and percept.pos == pytest.approx(42.5 + 24j, abs=0.1)
     assert percept.face == pytest.approx(cmath.rect(1, math.radians(30)), abs=0.01)
+
+
+def test_only_a_mates_whole_message_of_this_cycle_is_heard():
+    box, said = new_senses("Us"), b'(hear 7 -35 our 11 "+AAAAAAAz/")\0'
+    feel(BODY, box)
+    changes = [(b"our", b"opp"), (b"11", b"12"), (b"11", b"0"), (b"z", b""), (b"z", b"zz")]
+    others = [said.replace(*change) for change in [*changes, (b"z", b"\xe9"), (b"z", b" ")]]
+    others += [said[:end] for end in range(len(said) - 1)]
+    assert not any(hear_mate(each, box) for each in others)
+    assert hear_mate(said.replace(b"7", b"6"), box) and box[0].percept.message == 0
+    assert hear_mate(said, box)
+    assert (box[0].percept.speaker, box[0].percept.message) == (11, 62 << 54 | 51 << 6 | 63)
 
 
 def test_a_message_cut_short_is_malformed(datagrams):
