@@ -17,6 +17,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from unittest.mock import patch
 
@@ -177,20 +178,26 @@ def plain(half_time: int = 300) -> None:
 
 
 @app.command()
-def cpu(command: str, half_time: int = 300, team: str = "scripted") -> None:
-    """COMMAND starts the outside team, with {host}, {port} and {coach_port} filled in."""
+def cpu(command: str, half_time: int = 300, team: str = "champion", right: bool = False) -> None:
+    """COMMAND starts the outside team, with {host}, {port} and {coach_port} filled in.
+
+    The team that starts first plays on the left.
+    """
     prepare(load_team(team))
     with rcssserver(half_time) as (port, _, server):
         evoleven = [sys.executable, "-P", "-m", "evoleven"]
-        ours = subprocess.Popen([*evoleven, "team", team, "--port", str(port)])
-        time.sleep(1)
-        theirs = subprocess.Popen(
+        start_ours = partial(subprocess.Popen, [*evoleven, "team", team, "--port", str(port)])
+        start_theirs = partial(
+            subprocess.Popen,
             command.format(host=HOST, port=port, coach_port=port + 2),
             shell=True,
             start_new_session=True,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
         )
+        first = start_theirs() if right else start_ours()
+        time.sleep(2)
+        ours, theirs = (start_ours(), first) if right else (first, start_theirs())
         try:
             their_seconds, memory = _sample_while(server, theirs.pid, psutil.Process(ours.pid))
         finally:
@@ -201,7 +208,7 @@ def cpu(command: str, half_time: int = 300, team: str = "scripted") -> None:
         sys.exit("our team did not finish")
     seconds = usage.ru_utime + usage.ru_stime
     print(
-        f"ours, with its start: {seconds:.1f} CPU s and {memory / 1e6:.0f} MB; "
+        f"ours, with its start: {seconds:.2f} CPU s and {memory / 1e6:.0f} MB; "
         f"theirs: {their_seconds:.1f} CPU s; ratio 1/{their_seconds / seconds:.1f}"
     )
 

@@ -1,7 +1,8 @@
 """Formations: where each player starts, and where they belong for each place of the ball."""
 
 from dataclasses import dataclass
-from itertools import combinations
+
+import numpy as np
 
 from evoleven.agent.rules.pitch import (
     HALF_LENGTH,
@@ -43,9 +44,9 @@ class Formation:
         for index, (ball, lineup) in enumerate(zip(self.balls, self.lineups, strict=True)):
             _check_place(ball, f"sample {index}: the ball")
             _check_lineup(lineup, f"sample {index}")
-        for (first, one), (second, other) in combinations(enumerate(self.balls), 2):
-            if abs(one - other) < MIN_SAMPLE_GAP:
-                raise EvolevenError(f"samples {first} and {second} have the ball in the same place")
+        gaps = np.abs(np.subtract.outer(self.balls, self.balls))
+        for first, second in np.argwhere(np.triu(gaps < MIN_SAMPLE_GAP, 1)):
+            raise EvolevenError(f"samples {first} and {second} have the ball in the same place")
 
 
 def _check_lineup(lineup: Lineup, where: str) -> None:

@@ -72,6 +72,11 @@ def _first_guesses(triangles: Any) -> NDArray[np.intp]:
     """For each square of the grid, the triangle that its centre is most nearly inside."""
     columns, rows = np.divmod(np.arange(COLUMNS * ROWS), ROWS)
     centres = SQUARE * (columns - (COLUMNS - 1) / 2 + 1j * (rows - (ROWS - 1) / 2))
+    by_column = centres.reshape(COLUMNS, ROWS)  # all at once could take over 100 MB
+    return np.concatenate([_most_nearly_around(triangles, each) for each in by_column])
+
+
+def _most_nearly_around(triangles: Any, centres: NDArray[np.complex128]) -> NDArray[np.intp]:
     offsets = (centres[:, None] - triangles["last_corner"]).conj()
     first = (offsets * triangles["first_slope"]).real
     second = (offsets * triangles["second_slope"]).real

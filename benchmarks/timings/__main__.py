@@ -8,7 +8,6 @@ Rows that are named are always measured again, and so is a row that had to compi
 """
 
 import argparse
-import compileall
 import json
 import os
 import shutil
@@ -77,12 +76,10 @@ def main() -> None:
     parser.add_argument("--folder", type=Path)
     parser.add_argument("--only", choices=list(ROWS), help="one of the two tables")
     given = parser.parse_args()
-    for package in "agent", "arena", "deadend", "evoleven", "ga":
-        compileall.compile_dir(ROOT / package, quiet=1)  # as installing does
     with tempfile.TemporaryDirectory() as temporary:
         folder = (given.folder or Path(temporary)).absolute()
+        folder.mkdir(parents=True, exist_ok=True)
         for kind in [given.only] if given.only else ROWS:
-            folder.mkdir(parents=True, exist_ok=True)
             _print_table(kind, tuple(given.names), folder)
 
 

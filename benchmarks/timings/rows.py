@@ -305,7 +305,7 @@ FUNCTIONS = [
         "generations",
         lambda n: partial(ev.deadend.load_dogs, inputs.dogs(n)),
     ),
-    Row("deadend.Game/deadend.Learner", 200, "frames", lambda n: partial(_play_frames, n)),
+    Row("deadend.Game/deadend.Learner", 1000, "frames", lambda n: partial(_play_frames, n)),
     Row("deadend.play", 300, "ms open", lambda n: partial(_play_in_window, n)),
 ]
 

@@ -1,4 +1,7 @@
-"""Confidence intervals, from SciPy. It is slow to import, so that waits until one is asked for.
+"""Confidence intervals, from `scipy.special`, which is imported when one is first asked for.
+
+`scipy.stats` gives the same, but takes longer to import than several games do to play, and longer
+for each interval than a short one.
 
 A few samples may agree by chance, which proves no lack of spread. So no interval here is without
 width: counts such as goals are allowed some spread that was not seen, and other samples that all
@@ -23,9 +26,11 @@ class Band(NamedTuple):
 
 def share_band(successes: int, trials: int) -> Band:
     """Clopper and Pearson's interval, which keeps its coverage however few the trials."""
-    from scipy import stats
+    from scipy.special import betaincinv
 
-    low, high = stats.binomtest(successes, trials).proportion_ci(CONFIDENCE)
+    failures, tail = trials - successes, (1 - CONFIDENCE) / 2
+    low = betaincinv(successes, failures + 1, tail) if successes else 0
+    high = betaincinv(successes + 1, failures, 1 - tail) if failures else 1
     return Band(successes / trials, float(low), float(high))
 
 
@@ -51,10 +56,11 @@ def difference_band(
 def band_around(
     mean: Any, standard_error: Any, freedom: float = np.inf, confidence: float = CONFIDENCE
 ) -> Band:
-    from scipy import stats
+    from scipy.special import stdtrit
 
-    with np.errstate(invalid="ignore"):
-        return Band(mean, *stats.t.interval(confidence, freedom, mean, standard_error))
+    error = np.where(np.greater(standard_error, 0), standard_error, np.nan)
+    reach = stdtrit(freedom, (1 + confidence) / 2) * error
+    return Band(mean, mean - reach, mean + reach)
 
 
 def _variance_of_mean(values: Any, step: float) -> Any:

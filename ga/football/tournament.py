@@ -17,6 +17,7 @@ from evoleven.ga.football.evaluator import Evaluator
 from evoleven.ga.progress import Update
 
 MAX_TEAMS = 100
+GROUP = 8  # teams; group plays group, so that a worker is sent, and keeps ready, only a few
 ELO_PER_LOGIT = 400 / np.log(10)
 PRIOR_GAMES = 1.0  # drawn, shared over a team's opponents, so that an unbeaten team stays finite
 
@@ -62,9 +63,10 @@ def round_robin(
         raise EvolevenError(f"a tournament takes 2 to {MAX_TEAMS} teams, not {len(teams)}")
     if not 1 <= games <= 100_000:
         raise EvolevenError(f"each pair plays 1 to 100000 games, not {games}")
+    pairs = sorted(combinations(range(len(teams)), 2), key=lambda it: [at // GROUP for at in it])
     return {
         (a, b): MatchJob(teams[a], teams[b], fixtures(games, seed, "tournament", a, b), rules)
-        for a, b in combinations(range(len(teams)), 2)
+        for a, b in pairs
     }
 
 
@@ -77,7 +79,7 @@ def play_tournament(
     counts = np.zeros((len(names), len(names), 3), int)  # wins, draws and losses of row to column
     goals = np.zeros((len(names), len(names)), int)
     outcomes = evaluator.stream(list(jobs.values()), visits=False)
-    pairs: list[dict[str, Any]] = []
+    pairs: dict[tuple[int, int], dict[str, Any]] = {}
     void = 0
     for (a, b), job in jobs.items():
         update(len(pairs) / len(jobs), f"{names[a]} against {names[b]}")
@@ -88,7 +90,7 @@ def play_tournament(
             raise EvolevenError(f"every game of {names[a]} against {names[b]} was void: {reason}")
         void += len(played) - len(results)
         record = WinRecord.of(results).as_json()
-        pairs.append({"team": names[a], "opponent": names[b], **record})
+        pairs[a, b] = {"team": names[a], "opponent": names[b], **record}
         counts[a, b] = record["wins"], record["draws"], record["losses"]
         counts[b, a] = counts[a, b, ::-1]
         goals[a, b], goals[b, a] = record["goals_for"], record["goals_against"]
@@ -97,7 +99,8 @@ def play_tournament(
     standings = [
         Standing(name, rated[i], (low[i], high[i]), *totals[i]) for i, name in enumerate(names)
     ]
-    return Tournament(sorted(standings, key=lambda each: -each.rating), pairs, void)
+    in_order = [pairs[each] for each in sorted(pairs)]
+    return Tournament(sorted(standings, key=lambda each: -each.rating), in_order, void)
 
 
 def ratings(counts: NDArray[Any]) -> Band:

@@ -13,6 +13,13 @@ def test_the_bands_are_students_and_welchs():
     assert difference_band(FIRST, SECOND)[1:] == pytest.approx(welch)
 
 
+@pytest.mark.parametrize(("wins", "games"), [(0, 1), (1, 1), (0, 7), (3, 7), (7, 7), (60, 1000)])
+def test_a_shares_band_is_clopper_and_pearsons(wins, games):
+    assert share_band(wins, games)[1:] == pytest.approx(
+        stats.binomtest(wins, games).proportion_ci()
+    )
+
+
 @pytest.mark.parametrize("samples", [[0.1], [0.1] * 2, [0.1] * 7])
 def test_samples_that_agree_give_no_interval(samples):
     assert np.isnan([*mean_band(samples)[1:], *difference_band(samples, samples)[1:]]).all()
