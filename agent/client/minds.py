@@ -1,12 +1,20 @@
 """The mind behind a UDP player, which a table or a plain Python function guides."""
 
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.client.thinking import Decision, compiled_equip, compiled_kind_of_rank, decide
+from evoleven.agent.client.thinking import (
+    Decision,
+    compiled_equip,
+    compiled_kind_of_rank,
+    decide,
+    direct,
+)
 from evoleven.agent.extend.mistakes import ask
 from evoleven.agent.extend.params import with_params
 from evoleven.agent.mind.playbook import Playbook
@@ -15,10 +23,17 @@ from evoleven.agent.protocol.orders import heed_text, say_text
 from evoleven.agent.rules.params import PlayerType, ServerParams
 from evoleven.agent.rules.pitch import ROLES, TEAM_SIZE
 from evoleven.agent.sense.percept import Percept
-from evoleven.agent.sense.perception import feel, hear_mate, look, new_senses, percepts_in
+from evoleven.agent.sense.perception import feel, hear_mate, look, new_senses
 from evoleven.agent.team.compiled import budget_of, fill_playbook, new_world, think_address
 from evoleven.agent.team.team import Team
 from evoleven.base.records import Array, new, new_array
+
+
+@cache
+def readers() -> list[Callable[[bytes, Any], int]]:
+    """`feel`, `look` and `hear_mate`."""
+    box = new_senses("")
+    return [direct(each, b"", box) for each in (feel, look, hear_mate)]
 
 
 class Mind:
@@ -26,6 +41,9 @@ class Mind:
         self._team, self._playbooks = team, playbooks
         self._worlds, self._think = new_array(World, 1), think_address()
         self._visits: Any = np.zeros(team.cells, np.int64)
+        self._decide = direct(
+            decide, self._worlds, new_array(Percept, 1), playbooks, self._visits, self._think
+        )
         self._heeded: int | None = None
         self.world = with_params(self._worlds)[0]
         self.talks = bool(budget_of(team.tactics).talks)
@@ -43,7 +61,7 @@ class Mind:
         return by_role
 
     def decide(self, percepts: Array[Percept]) -> Decision:
-        asks, decision, message, heed = decide(
+        asks, decision, message, heed = self._decide(
             self._worlds, percepts, self._playbooks, self._visits, self._think
         )
         if asks and self._team.in_python:
@@ -66,12 +84,9 @@ def _new_minds(team: Team, count: int) -> list[Mind]:
 
 def prepare(team: Team) -> None:
     """Compile all that the team needs, since a server waits for nobody. It runs no user's code."""
-    box = new_senses("")
-    for read in feel, look, hear_mate:
-        read(b"", box)
+    readers()
     [mind] = _new_minds(team.replace(in_python=None), 1)
     mind.equip(1, new(ServerParams), new(PlayerType))
-    mind.decide(percepts_in(box))
     compiled_kind_of_rank(new(ServerParams), new_array(PlayerType, 1), 0)
 
 

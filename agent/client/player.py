@@ -7,7 +7,7 @@ as the cycle's `see` is in or none is due. Every `(think)` gets its `(done)`, wh
 from collections import Counter
 from math import inf
 
-from evoleven.agent.client.minds import Mind
+from evoleven.agent.client.minds import Mind, readers
 from evoleven.agent.client.referee import HeardGame
 from evoleven.agent.client.setup import Setup
 from evoleven.agent.protocol import events
@@ -21,15 +21,7 @@ from evoleven.agent.protocol.orders import (
 )
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.pitch import NOBODY
-from evoleven.agent.sense.perception import (
-    MALFORMED,
-    feel,
-    hear_mate,
-    look,
-    new_senses,
-    percepts_in,
-    set_pitch,
-)
+from evoleven.agent.sense.perception import MALFORMED, new_senses, percepts_in, set_pitch
 
 # The answer to a repeat of `init` whose first copy did arrive.
 _ALREADY_IN = "only_init_allowed_on_init_port"
@@ -54,8 +46,10 @@ class ClientPlayer:
         self.views_sent = 0
         self._setup = setup
         self._box = new_senses(setup.name)
+        self._read_body, self._read_sight, self._read_speech = readers()
         self._percepts = percepts_in(self._box)
         self.senses = self._box[0]
+        self._percept = self.senses.percept  # NumPy is slow to find a record within a record
         self._revision = -1
         self._synch = False
         self._playing = False
@@ -74,7 +68,7 @@ class ClientPlayer:
             return self._feel(datagram)
         if start == b"(see ":
             return self._look(datagram)
-        if hear_mate(datagram, self._box):
+        if self._read_speech(datagram, self._box):
             self.mind.talks = True
         else:
             self.handle(events.parse(datagram))
@@ -92,7 +86,7 @@ class ClientPlayer:
         if datagram == self._last_body:
             self._last_body = b""
             return b""
-        time = feel(datagram, self._box)
+        time = self._read_body(datagram, self._box)
         if time < 0:
             self.bad_messages += time == MALFORMED
             return b""
@@ -111,11 +105,11 @@ class ClientPlayer:
             return b""
         self._unseen_cycles += 1
         # What a mate has said also comes after `sense_body`.
-        self.awaits_see = self.mind.talks or self._unseen_cycles >= self.senses.percept.view_width
+        self.awaits_see = self.mind.talks or self._unseen_cycles >= self._percept.view_width
         return b"" if self.awaits_see else self.act_now()
 
     def _look(self, datagram: bytes) -> bytes:
-        time = look(datagram, self._box)
+        time = self._read_sight(datagram, self._box)
         if time < 0:
             self.bad_messages += time == MALFORMED
             return b""
@@ -125,7 +119,7 @@ class ClientPlayer:
         return b"" if self._synch else self.act_now()
 
     def _saw_ball_roll(self) -> bool:
-        percept = self.senses.percept
+        percept = self._percept
         return percept.saw_ball_move and abs(percept.ball_velocity + percept.velocity) > _ROLLING
 
     def _orders(self) -> bytes:
@@ -174,7 +168,7 @@ class ClientPlayer:
         self._follow_game()
 
     def _follow_game(self) -> None:
-        game, side, percept = self.game, self._setup.side, self.senses.percept
+        game, side, percept = self.game, self._setup.side, self._percept
         self.senses.side = game.frame_of(side)
         percept.mode = game.mode
         percept.mode_side = game.side * side

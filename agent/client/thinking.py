@@ -1,5 +1,9 @@
 """The mind as Python calls it. In each cycle's call, records come in arrays of one."""
 
+from typing import Any, TypeVar
+
+from numba import typeof
+
 from evoleven.agent.beliefs.world import NOT_CONSULTED, World, equip
 from evoleven.agent.mind.hooks import think_at
 from evoleven.agent.mind.playbook import Playbook
@@ -15,6 +19,20 @@ Decision = tuple[int, float, float, complex, float, int]
 # Few calls, but in plain Python they would cost as much as ten thousand thoughts.
 compiled_equip = entry_point(equip)
 compiled_kind_of_rank = entry_point(kind_of_rank)
+
+Function = TypeVar("Function")
+_direct: dict[Any, Any] = {}
+
+
+def direct(function: Function, *example: Any) -> Function:
+    """An entry point, compiled for arguments like `example`, which then takes their types on trust.
+
+    Looking at the types is a third of the cost of a short call.
+    """
+    if function not in _direct:
+        dispatcher: Any = function
+        _direct[function] = dispatcher.compile(tuple(map(typeof, example)))
+    return _direct[function]
 
 
 @entry_point

@@ -38,6 +38,7 @@ FLAG, LINE, BALL, PLAYER, NAMELESS = range(5)
 MAX_OBJECTS = 96
 MAX_DISTANCE = 1000.0
 SAID_LETTERS = 10
+ECHO = -1  # in place of a speaker's number: the server repeats to each player what they said
 
 
 class BodyReport(Record):
@@ -90,7 +91,7 @@ _BALLS = (key_of("b"), key_of("B"))
 _PLAYERS = (key_of("p"), key_of("P"))
 _PLAYER_LETTER, _TACKLING_LETTER, _GOALIE_LETTER = b"ptg"
 _SENSE_BODY, _SEE, _BALL = map(key_of, ["sense_body", "see", "ball"])
-_HEAR, _OUR = map(key_of, ["hear", "our"])
+_HEAR, _OUR, _SELF = map(key_of, ["hear", "our", "self"])
 _BASE_64 = f"{ascii_uppercase}{ascii_lowercase}{digits}+/".encode()
 _LETTER_VALUES = np.array([_BASE_64.find(byte) for byte in range(256)], np.int8)
 _VIEW_MODE, _NARROW, _WIDE = map(key_of, ["view_mode", "narrow", "wide"])
@@ -225,16 +226,22 @@ def scan_sight(data: bytes, sight: Sight) -> bool:
 
 
 @kernel
-def scan_speech(data: bytes) -> tuple[int, int, int]:
-    """The time, speaker and message of a mate's `say_text`. For anything else the speaker is 0."""
-    time, at = _read_heading(data, _HEAR)
-    _, at = read_number(data, at)  # the direction that it came from
+def _read_speaker(data: bytes, at: int) -> tuple[int, int]:
+    source, at = read_word(data, at)  # or else the direction that the voice came from
+    if source == _SELF:
+        return ECHO, at
     team, at = read_word(data, at)
-    speaker, at = read_number(data, at)
+    number, at = read_number(data, at)
+    return int(number), at if team == _OUR and 1 <= number <= TEAM_SIZE else FAILED
+
+
+@kernel
+def scan_speech(data: bytes) -> tuple[int, int, int]:
+    """The time, speaker and message of our team's `say_text`. For all else the speaker is 0."""
+    time, at = _read_heading(data, _HEAR)
+    speaker, at = _read_speaker(data, at)
     message, at = 0, at + 1 if byte_at(data, at) == QUOTE else FAILED
     for _ in range(SAID_LETTERS):
         value = int(_LETTER_VALUES[byte_at(data, at)])
         message, at = message << 6 | value, at + 1 if value >= 0 else FAILED
-    is_whole = byte_at(data, expect(data, at, QUOTE)) == CLOSE
-    is_mate = team == _OUR and 1 <= speaker <= TEAM_SIZE
-    return time, int(speaker) if is_whole and is_mate else 0, message
+    return time, speaker if byte_at(data, expect(data, at, QUOTE)) == CLOSE else 0, message

@@ -9,6 +9,7 @@ import numpy as np
 from evoleven.agent.protocol.reports import (
     BALL,
     COUNTED,
+    ECHO,
     PLAYER,
     TURN_NECK,
     BodyReport,
@@ -110,10 +111,10 @@ def feel(data: bytes, box: Array[Senses]) -> int:
 
 @entry_point
 def hear_mate(data: bytes, box: Array[Senses]) -> bool:
-    """Whether this is a mate's message. It is added to its cycle's percept."""
+    """Whether this is one of our team's messages. A mate's is added to its cycle's percept."""
     time, speaker, message = scan_speech(data)
     percept = box[0].percept
-    if speaker and time == percept.time:
+    if speaker not in (0, ECHO) and time == percept.time:
         percept.message, percept.speaker = message, speaker
     return speaker != 0
 

@@ -1,14 +1,24 @@
 """Triangulating a formation's samples of the ball, for `Positioning`."""
 
+import sys
+from contextlib import suppress
 from functools import lru_cache
+from hashlib import sha256
+from io import BytesIO
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from evoleven.agent.beliefs.positioning import COLUMNS, OUTSIDE, ROWS, SQUARE, Positioning
 from evoleven.agent.rules.pitch import TEAM_SIZE
 from evoleven.agent.team.formation import Formation
+from evoleven.base.code_cache import cache_folder
+from evoleven.base.errors import EvolevenError
+from evoleven.base.files import write_atomically
+from evoleven.base.jit import digest_of_sources
 from evoleven.base.records import copy_records, new, zeroed_array
 
 FLAT_AREA = 1e-9  # square metres
@@ -30,12 +40,28 @@ def _mesh_of(places: tuple[complex, ...]) -> Positioning:
     balls = np.array(places)
     positioning: Any = new(Positioning, sample_count=len(balls))
     positioning["balls"][: len(balls)] = balls
-    samples, beyond = triangulate(balls)
+    samples, beyond = _kept_triangulation(balls)
     if len(samples):
         positioning["triangle_count"] = len(samples)
         _fill_triangles(positioning["triangles"][: len(samples)], balls, samples, beyond)
         positioning["first_guess"] = _first_guesses(positioning["triangles"][: len(samples)])
     return positioning
+
+
+def _kept_triangulation(balls: NDArray[np.complex128]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """From disk if that spares importing `scipy.spatial`, which is a quarter of start-up."""
+    if "scipy.spatial" in sys.modules:
+        return triangulate(balls)
+    key = sha256(balls.tobytes() + scipy.__version__.encode()).hexdigest()[:24]
+    path = cache_folder() / digest_of_sources(Path(__file__)) / f"triangles-{key}.npz"
+    with suppress(Exception), np.load(path) as kept:  # a damaged one fails its checksum
+        return kept["samples"], kept["beyond"]
+    samples, beyond = triangulate(balls)
+    np.savez(content := BytesIO(), samples=samples, beyond=beyond)
+    with suppress(OSError, EvolevenError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, content.getvalue())
+    return samples, beyond
 
 
 def triangulate(balls: NDArray[np.complex128]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -76,7 +102,7 @@ def _first_guesses(triangles: Any) -> NDArray[np.intp]:
     return np.concatenate([_most_nearly_around(triangles, each) for each in by_column])
 
 
-def _most_nearly_around(triangles: Any, centres: NDArray[np.complex128]) -> NDArray[np.intp]:
+def _most_nearly_around(triangles: Any, centres: NDArray[Any]) -> NDArray[np.intp]:
     offsets = (centres[:, None] - triangles["last_corner"]).conj()
     first = (offsets * triangles["first_slope"]).real
     second = (offsets * triangles["second_slope"]).real

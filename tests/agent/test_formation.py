@@ -1,5 +1,8 @@
 import json
+import os
 import re
+import subprocess
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -249,6 +252,26 @@ def test_lookup_is_linear_inside_and_nearest_outside(count):
         if np.isnan(expected):
             expected = places[abs(balls - complex(x, y)).argmin()]
         assert required_place(positioning, 7, complex(x, y)) == pytest.approx(expected)
+
+
+def test_kept_triangles_spare_an_import_and_damaged_ones_are_made_again(tmp_path):
+    program = (
+        "import sys, zlib, evoleven; from evoleven.agent.team.triangles import positioning_of;"
+        "mesh = positioning_of(evoleven.load_formation('4-4-2'))['triangles'];"
+        "print(zlib.crc32(mesh.tobytes()), 'scipy.spatial' in sys.modules)"
+    )
+
+    def start():
+        environment = os.environ | {"EVOLEVEN_CACHE": str(tmp_path)}
+        return subprocess.check_output([sys.executable, "-c", program], env=environment).split()
+
+    made, imported = start()
+    assert imported == b"True" and start() == [made, b"False"]
+    [kept] = tmp_path.glob("*/triangles-*")
+    damaged = bytearray(kept.read_bytes())
+    damaged[300] ^= 1
+    kept.write_bytes(damaged)
+    assert start() == [made, b"True"]
 
 
 def test_the_command_draws_converts_and_spares_other_files(cli, tmp_path):

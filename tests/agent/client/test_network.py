@@ -17,9 +17,8 @@ import pytest
 import evoleven
 from benchmarks.unreliable_network import HOST, dropping, unreliable_port
 from evoleven import EvolevenError
-from evoleven.agent.client import play_team, player, prepare, run
+from evoleven.agent.client import minds, play_team, player, prepare, run
 from evoleven.agent.extend.extension import load_extension
-from evoleven.agent.sense.perception import hear_mate
 from evoleven.agent.team import runtime
 from evoleven.arena.launch.venue import free_ports
 from evoleven.commands import team as team_command
@@ -304,12 +303,13 @@ def test_export_names_its_scripts_in_json(cli):
 
 def test_experts_hear_each_other(serve, port, monkeypatch):
     expert, heard = evoleven.load_team("expert"), []
+    *others, hear_mate = minds.readers()
 
     def listen_in(datagram, box):
         heard.append(hear_mate(datagram, box))
         return heard[-1]
 
-    monkeypatch.setattr(player, "hear_mate", listen_in)
+    monkeypatch.setattr(player, "readers", lambda: [*others, listen_in])
     prepare(expert)
     serve(half_time=20)
 

@@ -101,7 +101,8 @@ def test_only_a_mates_whole_message_of_this_cycle_is_heard():
     others = [said.replace(*change) for change in [*changes, (b"z", b"\xe9"), (b"z", b" ")]]
     others += [said[:end] for end in range(len(said) - 1)]
     assert not any(hear_mate(each, box) for each in others)
-    assert hear_mate(said.replace(b"7", b"6"), box) and box[0].percept.message == 0
+    for unused in said.replace(b"7", b"6"), said.replace(b"-35 our 11", b"self"):
+        assert hear_mate(unused, box) and box[0].percept.message == 0
     assert hear_mate(said, box)
     assert (box[0].percept.speaker, box[0].percept.message) == (11, 62 << 54 | 51 << 6 | 63)
 
