@@ -35,6 +35,7 @@ class Budget(Record):
     dribble_lengths: int = 5
     shielding_angles: int = 8
     clearances: int = 18
+    outlets: int = 2  # mates to whom a second pass might go
 
     talks: bool = True  # to mates, and to a coach who picks the player types
 
@@ -66,5 +67,6 @@ PLAIN = new(
     dribble_lengths=3,
     shielding_angles=4,
     clearances=8,
+    outlets=0,
     talks=False,
 )

@@ -8,10 +8,16 @@ someone has kicked the ball, so the variances are widened before it is weighed.
 import math
 
 from evoleven.agent.beliefs.world import LOST, NEVER, BallTrack, World
-from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.command import Verb, is_veer
 from evoleven.agent.rules.halves import cycles_in, most_halves
 from evoleven.agent.rules.modes import Mode, ball_is_live
-from evoleven.agent.rules.physics import kick_awkwardness, kick_reach, turn_inertia
+from evoleven.agent.rules.physics import (
+    kick_awkwardness,
+    kick_reach,
+    leg_push,
+    stride_turn,
+    turn_inertia,
+)
 from evoleven.agent.rules.vectors import capped, dot, length, seen_from, squared, unit
 from evoleven.agent.rules.vision import CONE_COSINES
 from evoleven.agent.sense.percept import OURS, Percept
@@ -68,20 +74,26 @@ def _turn_for_penalty(world: World) -> None:
 
 @inlined
 def facing_after(world: World) -> complex:
-    """The body's direction after the turn in `world.orders`."""
-    me = world.me
-    return me.facing * unit(world.orders.angle / turn_inertia(world.kind, length(me.vel)))
+    """The body's direction after `world.orders`."""
+    me, orders, kind = world.me, world.orders, world.kind
+    if orders.verb == Verb.TURN:
+        return me.facing * unit(orders.angle / turn_inertia(kind, length(me.vel)))
+    if is_veer(orders):
+        lag = 1.0 - leg_push(world.server, orders.place.real).real
+        turned = stride_turn(kind, lag * orders.power * kind.dash_power_rate * me.effort)
+        return me.facing * unit(math.copysign(turned, orders.place.real))
+    return me.facing
 
 
 @inlined
 def _track_self(world: World, percept: Percept, elapsed: int) -> complex:
     """Returns how far the flags moved the player from where they reckoned to be."""
-    me, orders = world.me, world.orders
+    me = world.me
     if abs(me.neck - percept.neck) > NECK_DOUBT:
         me.neck, me.gaze = percept.neck, unit(percept.neck)
     if percept.saw and percept.located:
         me.facing = seen_from(percept.face, me.gaze)
-    elif orders.verb == Verb.TURN:
+    else:
         me.facing = facing_after(world)
     me.vel = percept.velocity * me.facing * me.gaze
     me.pos += me.vel * (elapsed / world.kind.player_decay)
@@ -217,7 +229,6 @@ def track_self_and_ball(world: World, percept: Percept) -> None:
     if world.orders.verb == Verb.KICK and ball.kickable:
         ball.vel, variance = allow_for_kick(world)
         ball.vel_variance += variance
-        ball.last_near_mate = True
     correction = _track_self(world, percept, elapsed)
     for _ in range(elapsed):
         _roll_ball(world)

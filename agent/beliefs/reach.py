@@ -8,7 +8,7 @@ of `Runners` holds those figures for all players, and differs by who is given th
 from typing import NamedTuple
 
 from evoleven.agent.beliefs.tracks import are_known, are_mates, are_rivals, gaps_to, is_slot
-from evoleven.agent.beliefs.world import FAR, Tracks, World
+from evoleven.agent.beliefs.world import FAR, World
 from evoleven.agent.sense.percept import RIVAL_GOALIE
 from evoleven.base.jit import inlined, kernel
 from evoleven.base.lanes import Lanes, lanes, larger, least, smaller, sqrt, where
@@ -22,6 +22,7 @@ RUNNING_START = 0.8  # the share of the delay that someone already on their way 
 TURN = 1.0
 TURN_IN_STRIDE = 0.3  # more
 TURN_IF_UNSEEN = 0.6  # of a rival, who may face the right way
+SAVED_BY_VEERING = 0.003  # by a mate, for each degree of the widest veer
 
 # A point needs no turn if it is within this many metres aside, and this much more a metre ahead.
 STRAIGHT_WIDTH = 0.8
@@ -64,17 +65,20 @@ class Runners(NamedTuple):
 
 
 @inlined
-def _line_up(tracks: Tracks, delay: Lanes, reach: Lanes, lunge: Lanes, speed: Lanes) -> Runners:
+def _line_up(world: World, delay: Lanes, reach: Lanes, lunge: Lanes, speed: Lanes) -> Runners:
+    tracks = world.tracks
     vx, vy, posed = lanes(tracks.vx), lanes(tracks.vy), lanes(tracks.facing_age) < POSED_FOR
     pace = smaller(sqrt(vx * vx + vy * vy) * (1 / RUNNING), 1.0)
     unposed = where(are_mates(), TURN, TURN_IF_UNSEEN)
+    turning = where(posed, pace * TURN_IN_STRIDE + TURN, unposed)
+    turning = turning - where(are_mates(), world.tactics.widest_veer * SAVED_BY_VEERING, 0.0)
     return Runners(
         where(are_known(tracks), lanes(tracks.x) + vx * GLIDE, FAR),
         lanes(tracks.y) + vy * GLIDE,
         where(posed, lanes(tracks.facing_x), 0.0),
         where(posed, lanes(tracks.facing_y), 0.0),
         (1.0 - pace * RUNNING_START) * delay + lanes(tracks.down),
-        where(posed, pace * TURN_IN_STRIDE + TURN, unposed) + delay + lanes(tracks.down),
+        turning + delay + lanes(tracks.down),
         reach,
         lunge,
         speed,
@@ -87,7 +91,7 @@ def expect_a_race(world: World) -> Runners:
     tracks = world.tracks
     age = smaller(lanes(tracks.age), LONGEST_RACE_DRIFT)
     reach = age * where(are_mates(), MATE_DRIFT, RIVAL_DRIFT) + TYPICAL_REACH
-    return _line_up(tracks, 0.0, where(lanes(tracks.down) > 0.0, -1.0, reach), 0.0, TYPICAL_SPEED)
+    return _line_up(world, 0.0, where(lanes(tracks.down) > 0.0, -1.0, reach), 0.0, TYPICAL_SPEED)
 
 
 @inlined
@@ -101,7 +105,7 @@ def expect_a_kick(world: World) -> Runners:
     rival_reach = where(lanes(tracks.down) > 1.0, 0.0, rival_reach + age * tactics.rival_drift)
     rival_reach = rival_reach + gaps_to(tracks, world.me.pos) * BLUR_A_METRE
     return _line_up(
-        tracks,
+        world,
         where(mates, tactics.mate_delay, rival_delay),
         where(mates, tactics.mate_reach - age * tactics.mate_drift, rival_reach),
         where(mates | keeper, 0.0, tactics.rival_lunge),

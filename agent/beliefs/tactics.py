@@ -118,5 +118,24 @@ class TacticsRecord(Record):
     pass_chance: float = Gene(0.7, 0.3, 0.98)  # below which a mate is not open
     pass_sacrifice: float = Gene(0.0, -0.3, 1.0)  # the share of worth that a pass may give away
 
+    # Looking ahead
+    foresight: float = Gene(0.5, 0.0, 1.0)  # the share that counts of what a second pass would add
+    sight_appeal: float = Gene(2.0, 0.0, 8.0)  # of a free spot with a clear sight of goal
+
+    # Duels
+    widest_veer: float = Gene(120.0, 0.0, 120.0)  # degrees, of a turn made by the two-leg dash
+    foul_below: float = Gene(0.8, 0.0, 1.0)  # the odds of a fair tackle
+    pressing_chance: float = Gene(0.7, 0.2, 0.98)  # as `tackle_chance`, in the rival half
+
+    # The last line
+    wide_first: float = Gene(0.0, -1.0, 0.6)  # metres of danger for each metre out, in marking
+    marker_loyalty: float = Gene(1.0, 0.0, 2.0)  # to their place, against the way to the rival
+    anticipation: float = Gene(3.0, 0.0, 10.0)  # times a marked rival's velocity
+    siege_slackness: float = Gene(0.6, 0.0, 1.0)  # the share of `slackness`, in an urgent run
+    defender_floor: float = Gene(600.0, 0.0, 3000.0)  # stamina that defenders keep back besides
+    goalie_anchor: float = Gene(5.0, 0.0, 12.0)  # behind the goal, in line with goalie and ball
+    goalie_advance: float = Gene(0.0, 0.0, 0.5)  # for each metre that the ball is upfield
+    goalie_rush: float = Gene(0.0, 0.0, 0.8)  # the share of the way to a rival who is through
+
 
 GENES = {name: gene for name, gene in vars(TacticsRecord).items() if isinstance(gene, Gene)}

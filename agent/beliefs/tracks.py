@@ -78,7 +78,6 @@ FAR_MARGIN = 3.0
 USUAL_GOALIE_X = HALF_LENGTH - 3.0
 USUAL_GOALIE_SHIFT = 0.25  # of the ball's y
 USUAL_GOALIE_RANGE = 5.0
-AT_THE_BALL = 2.0  # metres
 
 
 @inlined
@@ -266,8 +265,6 @@ def sum_up_tracks(world: World) -> None:
     gaps = gaps_to(tracks, ball.pos)
     world.mate_gap = least(where(mates, gaps, FAR))
     world.rival_gap = least(where(rivals, gaps, FAR))
-    if min(world.mate_gap, world.rival_gap) < AT_THE_BALL:
-        ball.last_near_mate = world.mate_gap < world.rival_gap
     nearby = gaps_to(tracks, world.me.pos) < world.settings.nearby
     world.mates_ahead = count(nearby & mates) - count(nearby & rivals)
     last_back = -least(where(rivals & ~is_slot(RIVAL_GOALIE), 0.0 - lanes(tracks.x), 0.0))

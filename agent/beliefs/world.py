@@ -25,6 +25,7 @@ NOT_CONSULTED = -1
 # Answers to a player who asks, besides a skill's number
 AS_ORDERED, AS_USUAL = -2, -1
 SCRATCH_SIZE = 16
+MOST_OUTLETS = 4
 
 OPTION_NAMES = ("shot", "pass", "dribble", "hold", "clearance")
 SHOT, PASS, DRIBBLE, HOLD, CLEARANCE = range(len(OPTION_NAMES))
@@ -53,8 +54,7 @@ class BallTrack(Record):
     age: int = NEVER  # cycles since it was seen
     known: bool  # seen lately, and not since missed where it should be
     kickable: bool
-    last_near_mate: bool  # of the players seen right beside it, the latest was one of ours
-    called_vel: complex  # what it would have now, after the last kick that a mate called
+    called_vel: complex  # what it would have now, after the last touch that the team has told of
     # The Kalman filter's covariance, which is the same along x and y
     pos_variance: float = FAR
     covariance: float
@@ -91,6 +91,7 @@ class Race(Record):
     verb: int
     power: float
     angle: float
+    place: complex
     judged_at: int
     counted_at: int
     course: complex  # where the ball would then have come to rest
@@ -106,6 +107,13 @@ class Option(Record):
     cycles: int
     receiver: int = NO_ONE
     touches: int
+
+
+class Outlet(Record):
+    """A mate who is well placed, and so worth a second pass."""
+
+    place: complex
+    worth: float
 
 
 class Plan(Record):
@@ -125,6 +133,7 @@ class Plan(Record):
     marked: int = NO_ONE
     mark_until: int
     took_restart_at: int = -NEVER
+    tackled_at: int = -NEVER
     teed_up_at: int = -NEVER
     caught_at: int = -NEVER
     # The goalie's view of who played the ball, and what it was at the last thought
@@ -186,6 +195,8 @@ class World(Record):
     race: Race
     plan: Plan
     options: Annotated[Array[Option], len(OPTION_NAMES)]
+    outlet_count: int
+    outlets: Annotated[Array[Outlet], MOST_OUTLETS]  # the best first
     # For users' functions
     scratch: Annotated[Array[float], SCRATCH_SIZE]
     goals_for: int

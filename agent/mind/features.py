@@ -2,7 +2,7 @@
 
 from evoleven.agent.beliefs.world import World
 from evoleven.agent.skills.defence import should_tackle
-from evoleven.agent.skills.on_ball import can_keep_ball
+from evoleven.agent.skills.on_ball import has_room
 from evoleven.base.jit import inlined
 
 OWN, RIVAL, MIDDLE = PLACES = range(3)
@@ -41,7 +41,7 @@ def _closest(world: World, own_duty: int) -> int:
 @inlined
 def built_in_cell(world: World, with_ball_place: bool, with_duty: bool) -> int:
     ball, own_duty = world.ball, duty(world)
-    advantage = can_keep_ball(world) if ball.kickable else world.mates_ahead > 0
+    advantage = has_room(world) if ball.kickable else world.mates_ahead > 0
     cell = 2 * (not advantage) + ball.kickable
     cell = PLACE_COUNT * cell + _band(world, world.me.pos.real)
     cell = CLOSEST_COUNT * cell + _closest(world, own_duty)

@@ -126,7 +126,7 @@ def _judge_race(world: World) -> None:
     if not ball.kickable:
         limit = min(min(race.mate, race.rival) + RUNNERS_UP, TOO_LATE - 1)
         race.mine, step = quickest(world, kick_reach(world.server, world.kind), limit)
-        race.verb, race.power, race.angle, _ = step
+        race.verb, race.power, race.angle, race.place = step
     if race.mine < min(race.mate, race.rival):
         race.contact = ball_after(world, race.mine)
     first = min(race.mine, race.mate)

@@ -27,11 +27,11 @@ from evoleven.agent.mind.features import built_in_cell
 from evoleven.agent.mind.hooks import feature_hook_at
 from evoleven.agent.mind.playbook import ALWAYS_ASKS, NEVER_ASKS, Playbook
 from evoleven.agent.mind.race import follow_race
-from evoleven.agent.rules.command import Command, Verb, dash, wait
+from evoleven.agent.rules.command import Command, Verb, dash, is_veer, wait
 from evoleven.agent.rules.modes import Mode, ball_is_live, is_restart
 from evoleven.agent.sense.percept import OURS, Percept
 from evoleven.agent.skills.gaze import alert_within, look_about
-from evoleven.agent.skills.on_ball import weigh_keeping
+from evoleven.agent.skills.on_ball import weigh_own_plays
 from evoleven.agent.skills.shape import find_homes
 from evoleven.agent.skills.talk import OWN_WORDS, listen, receiver_in, speak, speak_for_user
 from evoleven.base.jit import entry_point, inlined
@@ -60,7 +60,7 @@ def rest(world: World, saw: bool) -> None:
     world.dozing -= saw
     orders = world.orders
     orders.neck_turn, orders.message = 0.0, 0
-    if orders.verb == Verb.TURN:
+    if orders.verb == Verb.TURN or is_veer(orders):
         world.me.facing = facing_after(world)
         order(world, dash(world.after_turn) if world.after_turn > 0.0 else wait())
 
@@ -102,7 +102,7 @@ def _size_up(world: World, playbook: Playbook) -> None:
     plan.played, world.after_turn = NOT_PLAYED, -1.0
     world.cell = world.action = NOT_CONSULTED
     if world.ball.kickable:
-        weigh_keeping(world)
+        weigh_own_plays(world)
 
 
 @inlined
@@ -130,11 +130,8 @@ def _decide(world: World, playbook: Playbook, skill: int) -> Command:
 def _ration_attention(world: World) -> None:
     orders, ball, budget = world.orders, world.ball, world.budget
     steady = (orders.verb == Verb.WAIT) | ((orders.verb == Verb.DASH) & (orders.angle == 0.0))
-    steady |= (
-        (orders.verb == Verb.TURN)
-        & (world.after_turn >= 0.0)
-        & (abs(orders.angle) < world.server.maxmoment)
-    )
+    if orders.verb == Verb.TURN or is_veer(orders):
+        steady = world.after_turn >= 0.0 and abs(orders.angle) < world.server.maxmoment
     called = (world.plan.receiver == world.number - 1) & (world.steps < world.plan.pass_until)
     busy = called | world.race.chasing | world.goalie_holds_ball | world.asking
     world.asking = False

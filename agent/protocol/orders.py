@@ -63,6 +63,9 @@ def body_text(verb: int, power: float, angle: float, place: complex) -> bytes:
         return b""
     if power and verb == Verb.TACKLE:
         return b"(tackle %.2f on)" % angle
+    if place.real and verb == Verb.DASH:
+        left, right = min(place.real, 0.0), max(place.real, 0.0)
+        return b"(dash (l %.2f %.0f) (r %.2f %.0f))" % (power, left, power, right)
     form, arguments = _BODY_FORMS[verb]
     return form % (power, angle, place.real, place.imag)[arguments]
 

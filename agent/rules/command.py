@@ -23,7 +23,7 @@ class Command(NamedTuple):
     verb: int
     power: float
     angle: float
-    place: complex
+    place: complex  # to move to. In a dash, its x is the angle of the inner leg of a `veer`
 
 
 class Orders(Record):
@@ -49,6 +49,17 @@ def wait() -> Command:
 def dash(power: float, angle: float = 0.0) -> Command:
     """Speed up with a power from 0 to 100, towards `angle` from the body."""
     return Command(Verb.DASH.value, float(power), float(angle), 0j)
+
+
+@inlined
+def veer(power: float, leg_angle: float) -> Command:
+    """Dash ahead with one leg and at `leg_angle` with the other, which turns the body that way."""
+    return Command(Verb.DASH.value, float(power), 0.0, complex(leg_angle))
+
+
+@inlined
+def is_veer(orders: Orders) -> bool:
+    return (orders.verb == Verb.DASH) & (orders.place.real != 0.0)
 
 
 @inlined

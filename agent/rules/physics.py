@@ -1,7 +1,9 @@
 """rcssserver's action models. The engine applies them, and the mind plans with them."""
 
+import math
+
 from evoleven.agent.rules.params import PlayerType, ServerParams
-from evoleven.agent.rules.vectors import exact_direction, length
+from evoleven.agent.rules.vectors import exact_direction, length, unit
 from evoleven.base.jit import inlined, kernel
 
 
@@ -13,6 +15,18 @@ def dash_rate(server: ServerParams, angle: float) -> float:
     if quarters > 1.0:
         return side + (server.back_dash_rate - side) * (quarters - 1.0)
     return side + (1.0 - side) * (1.0 - quarters)
+
+
+@inlined
+def leg_push(server: ServerParams, angle: float) -> complex:
+    """A leg's push from the body, as a share of its push straight ahead."""
+    return unit(angle) * dash_rate(server, angle)
+
+
+@inlined
+def stride_turn(kind: PlayerType, difference: float) -> float:
+    """The degrees by which the body turns when the left leg pushes forward by so much more."""
+    return math.degrees(difference / (2.0 * kind.player_size))
 
 
 @inlined

@@ -10,7 +10,7 @@ import math
 
 from evoleven.agent.beliefs.world import FAR, TOO_LATE, World, ball_after
 from evoleven.agent.rules.command import Command, dash, wait
-from evoleven.agent.rules.physics import dash_rate, kick_reach, turn_inertia
+from evoleven.agent.rules.physics import dash_rate, kick_reach
 from evoleven.agent.rules.vectors import direction, length, resized, seen_from
 from evoleven.agent.skills.running import (
     RIVAL_GOAL,
@@ -18,8 +18,10 @@ from evoleven.agent.skills.running import (
     face,
     face_along,
     go_to,
+    steer,
     thrust,
-    turn_by,
+    widest_turn,
+    widest_veer,
 )
 from evoleven.base.jit import inlined, kernel
 
@@ -36,6 +38,7 @@ TIME_IN_HAND = 0.1
 NEARLY_AHEAD = 20.0
 DEAD_AHEAD = 15.0
 TURN_SLACK = 10.0
+NO_GAIN_IN_VEERING = 103.0
 
 SIDESTEPS = 7  # beyond so many cycles, turning is always quicker
 LAST_STEPS = 2
@@ -58,6 +61,19 @@ def _without_turning(
         if spare > best:
             best, best_angle = spare, angle
     return best, best_angle
+
+
+@inlined
+def _run_with_turning(world: World, angle: float, cycles: int, push: float) -> float:
+    """How far the player gets at `angle` from the body, in `cycles` that begin by steering."""
+    by_veer = widest_veer(world, push)
+    widest = max(by_veer, widest_turn(world, length(world.me.vel)))
+    if angle > widest + TURN_SLACK:
+        angle, cycles = angle - widest, cycles - 1
+    if cycles < 2:
+        return 0.0
+    share = (angle < by_veer) * max(0.0, 1.0 - angle / NO_GAIN_IN_VEERING)
+    return push * (world.sprint[cycles - 1] + share * world.glide[cycles])
 
 
 @inlined
@@ -102,8 +118,7 @@ def quickest(world: World, reach: float, limit: int) -> tuple[int, Command]:
         if gap < sure:
             return cycles, _settle(world, offset, cycles, glide)
         angle = direction(offset)
-        one_turn = abs(angle) < server.maxmoment / turn_inertia(kind, length(me.vel)) + TURN_SLACK
-        spare_by_turning = push * world.sprint[max(0, cycles - 2 + one_turn)] - gap + sure
+        spare_by_turning = _run_with_turning(world, abs(angle), cycles, push) - gap + sure
         if cycles <= SIDESTEPS or abs(angle) < NEARLY_AHEAD:
             spare, heading = _without_turning(world, offset, sure, run)
             if spare >= max(0.0, spare_by_turning - DASH_PREFERENCE):
@@ -111,7 +126,7 @@ def quickest(world: World, reach: float, limit: int) -> tuple[int, Command]:
                 aims_at_ball = unhurried and (cycles <= LAST_STEPS or abs(angle) > DEAD_AHEAD)
                 return cycles, _dash_short(world, gap, angle if aims_at_ball else heading, glide)
         if spare_by_turning >= 0.0:
-            return cycles, turn_by(world, angle)
+            return cycles, steer(world, angle, server.max_dash_power)
     return TOO_LATE, wait()
 
 
@@ -120,7 +135,7 @@ def chase(world: World) -> Command:
     """Get to the ball as soon as possible."""
     race = world.race
     if 0 < race.mine < TOO_LATE:
-        return Command(race.verb, race.power, race.angle, 0j)
+        return Command(race.verb, race.power, race.angle, race.place)
     cycles, command = quickest(world, kick_reach(world.server, world.kind), TOO_LATE - 1)
     if cycles < TOO_LATE:
         return command

@@ -1,10 +1,11 @@
 """Blocking and tackling."""
 
 from evoleven.agent.beliefs.reach import rivals_least
-from evoleven.agent.beliefs.tracks import are_mates, gaps_to
+from evoleven.agent.beliefs.tracks import are_mates, are_rivals, gaps_to, nearest_slot, place_of
 from evoleven.agent.beliefs.world import FAR, NO_ONE, TOO_LATE, World
 from evoleven.agent.beliefs.worth import expected_worth, threat
 from evoleven.agent.rules.command import Command, tackle
+from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.physics import tackle_risk
 from evoleven.agent.rules.pitch import HALF_LENGTH
 from evoleven.agent.rules.vectors import capped, clamp, length, resized, seen_from, unit
@@ -20,6 +21,9 @@ DANGER_ZONE = 18.0  # from our goal
 IN_PLACE = 0.45
 POST_MARGIN = 0.5
 OWN_GOAL_MARGIN = 3.0
+HOLDS_WITHIN = 1.1
+BESIDE = 0.1
+IN_THE_WAY = 0.75
 
 SAVED_IN_TIME = 3  # cycles
 DESPERATE_ODDS = 0.2
@@ -46,12 +50,30 @@ def crosses_goal(world: World, velocity: complex, goal_x: float, margin: float) 
 
 
 @inlined
+def _odds_with(world: World, exponent: float) -> float:
+    offset = seen_from(world.ball.pos - world.me.pos, world.me.facing)
+    return 1.0 - tackle_risk(world.server, offset, exponent)
+
+
+@kernel
+def _would_foul(world: World) -> bool:
+    """A foul is surer, but never from behind, which would risk a card."""
+    if world.rival_gap > HOLDS_WITHIN or world.mode != Mode.PLAY_ON:
+        return False
+    me, ball = world.me.pos, world.ball.pos
+    holder = place_of(world.tracks, nearest_slot(world, are_rivals(), ball))
+    offset = seen_from(holder - me, resized(ball - me, 1.0))
+    from_behind = offset.real < world.ball.distance + BESIDE and abs(offset.imag) < IN_THE_WAY
+    doubtful = _odds_with(world, world.server.tackle_exponent) < world.tactics.foul_below
+    return doubtful and not from_behind
+
+
+@inlined
 def tackle_odds(world: World) -> float:
-    me, ball, server = world.me, world.ball, world.server
-    if ball.distance > server.tackle_dist or ball.age > 1:
+    ball, server = world.ball, world.server
+    if ball.distance > server.tackle_dist + server.tackle_width / 4 or ball.age > 1:
         return 0.0
-    offset = seen_from(ball.pos - me.pos, me.facing)
-    return 1.0 - tackle_risk(server, offset, server.tackle_exponent)
+    return _odds_with(world, server.foul_exponent if _would_foul(world) else server.tackle_exponent)
 
 
 @inlined
@@ -65,7 +87,8 @@ def should_tackle(world: World) -> bool:
         return odds > DESPERATE_ODDS
     losing = race.rival == 0 or race.rival < first
     in_danger = length(ball.pos - OWN_GOAL) < DANGER_ZONE
-    needed = tactics.last_ditch_chance if in_danger else tactics.tackle_chance
+    needed = tactics.pressing_chance if ball.pos.real > 0.0 else tactics.tackle_chance
+    needed = tactics.last_ditch_chance if in_danger else needed
     return losing and race.mate > 0 and odds > needed
 
 
@@ -91,10 +114,12 @@ def best_tackle(world: World) -> Command:
     for angle in TACKLE_ANGLES:
         force = server.max_tackle_power * server.tackle_power_rate * (1.0 - abs(angle) / 180.0)
         push = world.me.facing * unit(angle) * force
-        worth = _worth_of_loose_ball(world, capped(world.ball.vel + push, server.ball_speed_max))
+        velocity = capped(world.ball.vel + push, server.ball_speed_max)
+        worth = _worth_of_loose_ball(world, velocity)
         if worth > best_worth:
-            best, best_worth = angle, worth
-    return tackle(best)
+            best, best_worth, world.ball.called_vel = angle, worth, velocity
+    world.plan.tackled_at = world.steps
+    return tackle(best, _would_foul(world))
 
 
 @kernel

@@ -5,15 +5,25 @@ tried with longer and longer runs until rivals leave no hope. Once a dribble is 
 on without another touch is an option too.
 """
 
+from typing import NamedTuple
+
 from evoleven.agent.beliefs.reach import Runners, expect_a_kick, rivals_least, shortfalls
 from evoleven.agent.beliefs.world import DRIBBLE, FAR, HOLD, World, ball_after
 from evoleven.agent.beliefs.worth import expected_worth, likelihood, worth_of_having
 from evoleven.agent.rules.command import Command, dash
-from evoleven.agent.rules.physics import kick_reach, turn_inertia
+from evoleven.agent.rules.physics import kick_reach
 from evoleven.agent.rules.vectors import direction, dot, length, seen_from, squared, unit
 from evoleven.agent.skills.chase import chase
 from evoleven.agent.skills.options import HOPELESS, margin_in_doubts, offer
-from evoleven.agent.skills.running import RIVAL_GOAL, affordable_power, face_along, thrust
+from evoleven.agent.skills.running import (
+    RIVAL_GOAL,
+    affordable_power,
+    steer,
+    thrust,
+    veer_push,
+    widest_turn,
+    widest_veer,
+)
 from evoleven.agent.skills.touch import best_spot, inside, safety
 from evoleven.base.jit import inlined, kernel
 
@@ -43,30 +53,38 @@ HOLDING_CYCLES = 3.0
 IMPATIENCE = 0.01  # the share of its worth that holding loses in each cycle
 
 
-@inlined
-def _turns(world: World, heading: complex, speed: float) -> int:
-    if dot(heading, world.me.facing) > ALIGNED:
-        return 0
-    widest = world.server.maxmoment / turn_inertia(world.kind, speed)
-    return 1 if abs(direction(seen_from(heading, world.me.facing))) < widest else 2
+class Run(NamedTuple):
+    heading: complex
+    idle: int  # cycles before the first dash along it
+    veer: complex  # the acceleration in the last of those
 
 
 @inlined
-def _place_after(world: World, heading: complex, idle: int, cycles: int) -> complex:
-    """Where the player is after `cycles`, dashing in all but the first `idle`."""
-    run = thrust(world) * world.sprint[max(0, cycles - idle)]
-    return world.me.pos + world.me.vel * world.glide[cycles] + heading * run
+def _run_along(world: World, heading: complex, touches: int) -> Run:
+    me, push = world.me, thrust(world)
+    if dot(heading, me.facing) > ALIGNED:
+        return Run(me.facing, touches, 0j)
+    angle = direction(seen_from(heading, me.facing))
+    if abs(angle) < widest_veer(world, push):
+        return Run(heading, touches + 1, veer_push(world, angle, push) * me.facing)
+    speed = length(me.vel) * (world.kind.player_decay if touches else 1.0)
+    return Run(heading, touches + (1 if abs(angle) < widest_turn(world, speed) else 2), 0j)
+
+
+@inlined
+def _place_after(world: World, run: Run, cycles: int) -> complex:
+    dashes = cycles - run.idle
+    glided = world.me.vel * world.glide[cycles] + run.veer * world.glide[max(0, dashes + 1)]
+    return world.me.pos + glided + run.heading * (thrust(world) * world.sprint[max(0, dashes)])
 
 
 @kernel
-def _weigh(
-    world: World, runners: Runners, velocity: complex, heading: complex, idle: int, cycles: int
-) -> bool:
+def _weigh(world: World, runners: Runners, velocity: complex, run: Run, cycles: int) -> bool:
     """Whether rivals leave any hope for this dribble."""
     tactics, margin, lost_at = world.tactics, FAR, world.ball.pos
     for cycle in range(1, min(cycles, UNDER_THE_FEET_FOR)):
         ball = world.ball.pos + velocity * world.roll[cycle]
-        if squared(ball - _place_after(world, heading, idle, cycle)) < CLEAR_OF_BODY**2:
+        if squared(ball - _place_after(world, run, cycle)) < CLEAR_OF_BODY**2:
             return True
     for check in range(cycles):
         # Once the ball is away it is slow, so every other cycle will do.
@@ -84,7 +102,7 @@ def _weigh(
     worth = tactics.dribble_worth * worth_of_having(world, runners, ball, missing, cycles)
     touches = int(velocity != world.ball.vel)
     if offer(option, expected_worth(world, chance, worth, lost_at), chance, velocity, touches):
-        option.heading, option.cycles = heading, cycles
+        option.heading, option.cycles = run.heading, cycles
     return True
 
 
@@ -94,31 +112,33 @@ def is_on_course(world: World) -> bool:
     cycles, heading = world.plan.run_until - world.steps, world.plan.run_heading
     if cycles < 1:
         return False
-    idle = _turns(world, heading, length(world.me.vel))
-    end = _place_after(world, heading if idle else world.me.facing, idle, cycles)
+    end = _place_after(world, _run_along(world, heading, 0), cycles)
     miss = length(ball_after(world, cycles) - end)
     return miss < kick_reach(world.server, world.kind) - SURE_REACH
 
 
 @kernel
 def run_on(world: World) -> Command:
-    if dot(world.plan.run_heading, world.me.facing) <= ALIGNED:
-        return face_along(world, world.plan.run_heading)
-    return dash(affordable_power(world, world.server.max_dash_power))
+    heading, power = seen_from(world.plan.run_heading, world.me.facing), world.server.max_dash_power
+    if heading.real <= ALIGNED:
+        return steer(world, direction(heading), power)
+    return dash(affordable_power(world, power))
 
 
 @kernel
 def weigh_running_on(world: World) -> None:
     if is_on_course(world):
-        heading, cycles = world.plan.run_heading, world.plan.run_until - world.steps
-        idle = _turns(world, heading, length(world.me.vel))
-        _weigh(world, expect_a_kick(world), world.ball.vel, heading, idle, cycles)
+        run, cycles = (
+            _run_along(world, world.plan.run_heading, 0),
+            world.plan.run_until - world.steps,
+        )
+        _weigh(world, expect_a_kick(world), world.ball.vel, run, cycles)
 
 
 @inlined
 def _weigh_heading(world: World, runners: Runners, heading: complex, push: float) -> None:
     me, ball, tried = world.me, world.ball, 0
-    idle = 1 + _turns(world, heading, length(me.vel) * world.kind.player_decay)
+    run = _run_along(world, heading, 1)
     breath = max(1.0, affordable_power(world, FAR) / STAMINA_A_DASH)
     # The ball keeps to the side that it is on, and so out from under the feet.
     side = 1.0 if seen_from(ball.pos - me.pos, heading).imag > 0.0 else -1.0
@@ -127,13 +147,13 @@ def _weigh_heading(world: World, runners: Runners, heading: complex, push: float
         dashes = max(tried + 1, int(share * world.settings.drive_cycles + 0.5))
         if dashes > breath:
             break
-        cycles, hopeful, tried = idle + dashes, False, dashes
-        end = _place_after(world, heading, idle, cycles)
+        cycles, hopeful, tried = run.idle + dashes, False, dashes
+        end = _place_after(world, run, cycles)
         for aside in (side, -side):
             way = end + heading * complex(BALL_AHEAD, BALL_AHEAD * aside) - ball.pos
             velocity = way * (1.0 / world.roll[cycles])
             if squared(velocity - ball.vel) < push * push:
-                hopeful |= _weigh(world, runners, velocity, heading, idle, cycles)
+                hopeful |= _weigh(world, runners, velocity, run, cycles)
             if dashes > SHORT_RUN or world.rival_gap > SHIELDING_WITHIN:
                 break
         if not hopeful and dashes > 1:

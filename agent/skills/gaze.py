@@ -118,13 +118,11 @@ def _most_telling_neck(
 def look_about(world: World) -> None:
     """Complete the orders. The neck turns only for the next sight, since nothing else needs it."""
     me, ball, orders = world.me, world.ball, world.orders
-    facing, eye, roll = me.facing, me.pos + me.vel, ball.vel
-    if orders.verb == Verb.TURN:
-        facing = facing_after(world)
-    elif orders.verb == Verb.KICK:
+    facing, eye, roll = facing_after(world), me.pos + me.vel, ball.vel
+    if orders.verb == Verb.KICK:
         roll, _ = allow_for_kick(world)
     elif orders.verb == Verb.DASH and orders.angle == 0.0:
-        eye += facing * (orders.power * world.kind.dash_power_rate)
+        eye += me.facing * (orders.power * world.kind.dash_power_rate)
     to_ball = ball.pos + roll - eye
     distance, angle = length(to_ball), direction(seen_from(to_ball, facing))
     orders.view_width, orders.neck_turn = _view_width(world, distance, angle), 0.0

@@ -2,6 +2,7 @@
 
 import math
 
+from evoleven.agent.beliefs.tracks import gaps_to, other_mates
 from evoleven.agent.beliefs.world import TOO_LATE, World, ball_after
 from evoleven.agent.rules.command import Command, catch, wait
 from evoleven.agent.rules.physics import catch_lengths, kick_reach
@@ -10,12 +11,10 @@ from evoleven.agent.rules.vectors import clamp, direction, dot, length, resized,
 from evoleven.agent.skills.chase import quickest
 from evoleven.agent.skills.defence import best_tackle, crosses_goal, tackle_odds
 from evoleven.agent.skills.on_ball import best_play
-from evoleven.agent.skills.running import face, face_along, go_to, resting_place, sidestep
-from evoleven.agent.skills.talk import mate_played_last
+from evoleven.agent.skills.running import OWN_GOAL, face, face_along, go_to, resting_place, sidestep
+from evoleven.agent.skills.talk import is_as_called
 from evoleven.base.jit import inlined, kernel
-
-# The goalie stands between the ball and this point behind the goal, which covers both posts.
-ANCHOR = complex(-HALF_LENGTH - 5.0, 0.0)
+from evoleven.base.lanes import bits
 
 # Metres
 AREA_MARGIN = 0.5
@@ -34,6 +33,8 @@ DIVE_AHEAD = 3.0
 SWEEPING_X = -25.0
 NEW_COURSE = 5.0  # by which the ball's resting place has moved
 MIGHT_TOUCH = 2.5
+THROUGH_WITHIN = 20.0
+COVERS_WITHIN = 6.0
 
 # Cycles
 SWEEPS_WITHIN = 30
@@ -54,15 +55,29 @@ def in_own_area(pos: complex) -> bool:
 
 
 @inlined
+def _is_through(world: World, ball: complex) -> bool:
+    """Whether a rival with the ball there has only the goalie to beat."""
+    in_front = abs(ball.imag) < ball.real + HALF_LENGTH + world.server.goal_width / 2
+    nearer_goal = gaps_to(world.tracks, OWN_GOAL) < length(ball - OWN_GOAL)
+    covering = other_mates(world) & nearer_goal & (gaps_to(world.tracks, ball) < COVERS_WITHIN)
+    return in_front and length(ball - OWN_GOAL) < THROUGH_WITHIN and not bits(covering)
+
+
+@inlined
 def _guarding_place(world: World) -> complex:
-    race, x = world.race, world.tactics.goalie_depth - HALF_LENGTH
-    to_ball = (race.contact if race.rival <= SHOT_SOON else ball_after(world, 1)) - ANCHOR
-    post = world.server.goal_width / 2 - INSIDE_THE_POST
-    y = clamp(to_ball.imag * (x - ANCHOR.real) / max(to_ball.real, 1.0), -post, post)
+    """On the line from the ball to a point behind the goal, which covers both posts."""
+    race, tactics = world.race, world.tactics
+    ball = race.contact if race.rival <= SHOT_SOON else ball_after(world, 1)
+    advance = tactics.goalie_advance * max(0.0, ball.real - SWEEPING_X)
+    depth, anchor = tactics.goalie_depth + advance, OWN_GOAL - tactics.goalie_anchor
+    post = world.server.goal_width / 2 - INSIDE_THE_POST + advance
+    y = ball.imag * (depth + tactics.goalie_anchor) / max(ball.real - anchor.real, 1.0)
     # Against a ball near the goal line, drop back to the near post.
-    return complex(
-        clamp(world.ball.pos.real - BEHIND_THE_BALL, NEAREST_THE_LINE - HALF_LENGTH, x), y
-    )
+    x = clamp(world.ball.pos.real - BEHIND_THE_BALL + HALF_LENGTH, NEAREST_THE_LINE, depth)
+    place = complex(x - HALF_LENGTH, clamp(y, -post, post))
+    if race.rival < min(race.mate, SHOT_SOON) and _is_through(world, ball):
+        place += (ball - place) * tactics.goalie_rush
+    return place
 
 
 @kernel
@@ -143,8 +158,9 @@ def keep_goal(world: World) -> Command:
     _watch_touches(world)
     sure, _ = catch_lengths(server, world.kind)
     danger = crosses_goal(world, ball.vel, -HALF_LENGTH, WIDE_OF_GOAL)
-    # Catching a mate's pass is an offence, so in any doubt only a shot is caught.
-    may_catch = not mate_played_last(world) and (danger or world.plan.rival_played_last)
+    # Catching a mate's ball is an offence, so in any doubt only a shot out of kicking reach is.
+    is_shot = danger and not ball.kickable
+    may_catch = not is_as_called(world) and (is_shot or world.plan.rival_played_last)
     may_catch &= world.steps - world.plan.caught_at >= server.catch_ban_cycle
     held, angle = catching_angle(world, sure)
     if may_catch and held:

@@ -20,7 +20,6 @@ from evoleven.base.jit import inlined, kernel
 from evoleven.base.lanes import bits, lanes, least, sqrt, where
 
 STALE = 15.0  # cycles
-ANTICIPATION = 3.0  # times a rival's velocity
 
 # Metres
 HARMLESS_BEHIND = 15.0  # the ball
@@ -44,7 +43,8 @@ def _rival_to_mark(world: World) -> int:
     ranges = where(lanes(world.roles) == FORWARD, tactics.forward_mark_range, tactics.mark_range)
     own_range = tactics.forward_mark_range if world.role == FORWARD else tactics.mark_range
     in_range = gaps_to(tracks, world.home) < own_range
-    safety, free = gaps_to(tracks, OWN_GOAL), are_mates() & ~is_slot(0) & ~is_slot(race.blocker)
+    safety = lanes(tracks.x) - abs(lanes(tracks.y)) * tactics.wide_first
+    free = are_mates() & ~is_slot(0) & ~is_slot(race.blocker)
     for _ in range(world.budget.marked_rivals):
         if not bits(loose & in_range):
             break
@@ -52,7 +52,8 @@ def _rival_to_mark(world: World) -> int:
         loose, place = loose & ~is_slot(rival), place_of(tracks, rival)
         dx, dy = lanes(world.home_x) - place.real, lanes(world.home_y) - place.imag
         from_home = sqrt(dx * dx + dy * dy)
-        costs = where(free & (from_home < ranges), from_home + gaps_to(tracks, place), FAR)
+        effort = from_home * tactics.marker_loyalty + gaps_to(tracks, place)
+        costs = where(free & (from_home < ranges), effort, FAR)
         if least(costs) < FAR:
             marker = slot_of_least(costs)
             if marker == world.number - 1:
@@ -69,7 +70,7 @@ def marking_place(world: World) -> complex:
     if plan.marked == NO_ONE:
         return world.home
     place = place_of(world.tracks, plan.marked)
-    place += ANTICIPATION * velocity_of(world.tracks, plan.marked)
+    place += tactics.anticipation * velocity_of(world.tracks, plan.marked)
     openness = clamp((place.real - TIGHTEST_X) * (1 / LOOSENING), 0.0, 1.0)
     goal_side = resized(OWN_GOAL - place, tactics.mark_depth * (1.0 + openness) / 2)
     place += goal_side + resized(world.race.contact - place, tactics.mark_front)

@@ -1,12 +1,13 @@
 """The actions with the ball. Without it, they wait.
 
-In every cycle with the ball, the ways to keep it are weighed first. An action then weighs kicks of
-its own kind, and makes the best. If that has no chance, the player keeps the ball instead. Only
+In every cycle with the ball, shots and the ways to keep it are weighed first. An action then makes
+the best kick of its own kind. If that has no chance, the player keeps the ball instead. Only
 `best_play` and its like choose between kinds.
 """
 
 from evoleven.agent.beliefs.tracks import nearest_slot, other_mates, place_of
 from evoleven.agent.beliefs.world import CLEARANCE, DRIBBLE, FAR, HOLD, PASS, SHOT, World
+from evoleven.agent.beliefs.worth import SHOOTING_RANGE, find_outlets
 from evoleven.agent.rules.command import Command, wait
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.vectors import length
@@ -34,13 +35,22 @@ SAME_PLAYER = 3.0  # metres
 
 
 @kernel
-def weigh_keeping(world: World) -> None:
+def weigh_own_plays(world: World) -> None:
+    """Those that need no mate: keeping the ball, and shots."""
     plan, options = world.plan, world.options
     for kind in range(len(options)):
         drop(options[kind])
-    plan.kept, plan.at_ease = 0.0, False
-    if (world.mode != Mode.PLAY_ON or world.number == 1) and world.mode != Mode.PENALTY_TAKEN:
-        return
+    plan.kept, plan.at_ease, world.outlet_count = 0.0, False, 0
+    if (world.mode == Mode.PLAY_ON and world.number != 1) or world.mode == Mode.PENALTY_TAKEN:
+        _weigh_keeping(world)
+    weigh_shots(world, kick_push(world))
+
+
+@inlined
+def _weigh_keeping(world: World) -> None:
+    plan, options = world.plan, world.options
+    if world.budget.outlets and world.mode == Mode.PLAY_ON:
+        find_outlets(world, receivers_of(world))
     weigh_running_on(world)
     unhurried = options[DRIBBLE].chance > world.budget.easy_chance and world.ball.pos.real < ALERT_X
     plan.at_ease = unhurried and world.steps - plan.weighed_at < world.budget.easy_cycles
@@ -53,7 +63,10 @@ def weigh_keeping(world: World) -> None:
 
 
 @inlined
-def can_keep_ball(world: World) -> bool:
+def has_room(world: World) -> bool:
+    """To score, within shooting range, and elsewhere to keep the ball."""
+    if length(RIVAL_GOAL - world.ball.pos) < SHOOTING_RANGE:
+        return world.options[SHOT].chance > world.tactics.shot_chance
     return world.options[DRIBBLE].chance > world.tactics.keep_chance
 
 
@@ -76,7 +89,6 @@ def weigh_all(world: World) -> int:
     """The kind of the best option."""
     if not world.plan.at_ease:
         push, receivers = kick_push(world), receivers_of(world)
-        weigh_shots(world, push)
         to_beat = world.options[_best_kind(world)].worth
         weigh_passes(world, promising(world, receivers, to_beat), push)
         if world.options[_best_kind(world)].worth < 0.0:
@@ -117,10 +129,8 @@ def drive(world: World) -> Command:
 @kernel
 def shoot(world: World) -> Command:
     """Make the best shot, or keep the ball if none has a chance."""
-    if world.ball.kickable:
-        weigh_shots(world, kick_push(world))
-        if _has_a_chance(world, SHOT, world.tactics.shot_chance):
-            return carry_out(world, SHOT)
+    if _has_a_chance(world, SHOT, world.tactics.shot_chance):
+        return carry_out(world, SHOT)
     return drive(world)
 
 

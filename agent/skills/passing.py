@@ -68,11 +68,13 @@ def receivers_of(world: World) -> int:
 @kernel
 def promising(world: World, receivers: int, worth: float) -> int:
     """Those of them to whom a pass might be worth more than this."""
+    onward = max(0.0, world.outlets[0].worth - worth) if world.outlet_count else 0.0
+    onward *= world.tactics.foresight
     for slot in each_bit(receivers):
         place = place_of(world.tracks, slot)
         gain = RUN_ON if place.real > world.offside_x - NEAR_THE_LAST_LINE else RUN_ON / 2
         reached = place + capped(RIVAL_GOAL - place, gain)
-        if threat(world, reached) < worth and length(RIVAL_GOAL - place) > SHOOTING_RANGE:
+        if threat(world, reached) + onward < worth and length(RIVAL_GOAL - place) > SHOOTING_RANGE:
             receivers &= ~(1 << slot)
     return receivers
 

@@ -39,7 +39,6 @@ from evoleven.agent.skills.running import (
     search,
     sidestep,
 )
-from evoleven.agent.skills.shooting import weigh_shots
 from evoleven.agent.skills.touch import kick_for, kick_push
 from evoleven.base.jit import inlined, kernel
 
@@ -97,7 +96,6 @@ def _look_on(world: World) -> Command:
 def _attack(world: World) -> Command:
     if not world.ball.kickable:
         return win_ball(world)
-    weigh_shots(world, kick_push(world))
     time_left = world.server.pen_taken_wait - (world.steps - world.mode_since)
     needed = SURE_SHOT * clamp((time_left - LAST_MOMENT) / HURRIED_FOR, 0.0, 1.0)
     return carry_out(world, SHOT) if world.options[SHOT].chance > needed else drive(world)

@@ -6,7 +6,6 @@ find space or mark.
 
 import math
 
-from evoleven.agent.beliefs.tracks import AT_THE_BALL
 from evoleven.agent.beliefs.world import NEVER, World
 from evoleven.agent.rules.command import Command, move, wait
 from evoleven.agent.rules.modes import Mode, is_restart
@@ -37,6 +36,7 @@ STOPS_AT = 0.55
 SLOWS_WITHIN = 2.0
 TAKER_DOUBT = 0.5  # and as much again for each cycle of impatience
 KEEP_OFF = 1.5  # beyond what the referee asks
+AT_THE_BALL = 2.0
 LEFT_BEHIND = 3.0
 INFIELD_X = 8.0
 

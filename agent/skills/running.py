@@ -1,8 +1,15 @@
-"""Turning and running."""
+"""Turning and running.
+
+A runner changes course by a `veer`: the inner leg pushes to the side, so the body swings round
+while it still gains speed. Unlike a plain turn, that is no harder at speed. A plain turn is kept
+for standing, and for angles too wide for the legs.
+"""
+
+import math
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.rules.command import Command, dash, turn, wait
-from evoleven.agent.rules.physics import dash_rate, turn_inertia
+from evoleven.agent.rules.command import Command, dash, turn, veer, wait
+from evoleven.agent.rules.physics import dash_rate, leg_push, stride_turn, turn_inertia
 from evoleven.agent.rules.pitch import HALF_LENGTH
 from evoleven.agent.rules.vectors import clamp, direction, length, seen_from, squared
 from evoleven.base.jit import inlined, kernel
@@ -19,6 +26,9 @@ SIDESTEP_DISTANCE = 2.0
 STAMINA_MARGIN = 150.0
 MARGIN_A_METRE = 20.0
 WIDEST_MARGIN = 500.0
+# The inner leg's angle, for each share of its forward push that it gives up: to all, and beyond
+LEG_ANGLE_TO_THE_SIDE = 90.0
+LEG_ANGLE_BEHIND = 120.0
 
 
 @inlined
@@ -45,6 +55,46 @@ def resting_place(world: World) -> complex:
 def turn_by(world: World, angle: float) -> Command:
     moment = angle * turn_inertia(world.kind, length(world.me.vel))
     return turn(clamp(moment, -world.server.maxmoment, world.server.maxmoment))
+
+
+@inlined
+def widest_turn(world: World, speed: float) -> float:
+    return world.server.maxmoment / turn_inertia(world.kind, speed)
+
+
+@inlined
+def widest_veer(world: World, push: float) -> float:
+    """In degrees, for a dash whose acceleration would be `push`."""
+    widest = stride_turn(world.kind, push * (1.0 + world.server.back_dash_rate))
+    return min(widest, world.tactics.widest_veer)
+
+
+@inlined
+def _leg_angle(world: World, angle: float, push: float) -> float:
+    given_up = abs(angle) / stride_turn(world.kind, push)
+    behind = max(0.0, given_up - 1.0)
+    leg_angle = LEG_ANGLE_TO_THE_SIDE * (given_up - behind) + LEG_ANGLE_BEHIND * behind
+    return math.copysign(min(leg_angle, 180.0), angle)
+
+
+@inlined
+def veer_push(world: World, angle: float, push: float) -> complex:
+    """The acceleration, from the body, while it veers by `angle`."""
+    return (leg_push(world.server, _leg_angle(world, angle, push)) + 1.0) * (push / 2)
+
+
+@kernel
+def steer(world: World, angle: float, power: float) -> Command:
+    """Begin a run at `angle` from the body."""
+    power = affordable_power(world, power)
+    push = power * world.kind.dash_power_rate * world.me.effort
+    widest = widest_veer(world, push)
+    if abs(angle) < widest:
+        world.after_turn = power
+    elif widest <= widest_turn(world, length(world.me.vel)):
+        world.after_turn = power
+        return turn_by(world, angle)
+    return veer(power, _leg_angle(world, clamp(angle, -widest, widest), push))
 
 
 @kernel
@@ -77,8 +127,7 @@ def go_to(world: World, point: complex, tolerance: float = 0.5, power: float = 1
         return dash(affordable_power(world, power))
     if squared(offset) < SIDESTEP_DISTANCE**2:
         return sidestep(world, offset, length(offset) * (1.0 - world.kind.player_decay), power)
-    world.after_turn = affordable_power(world, power)
-    return turn_by(world, direction(offset))
+    return steer(world, direction(offset), power)
 
 
 @kernel

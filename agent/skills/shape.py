@@ -83,13 +83,13 @@ def stand(world: World, wish: complex) -> Command:
 def run_to(world: World, point: complex, urgent: bool) -> Command:
     """At a pace that stamina allows, and then stand ready."""
     me, tactics, ours = world.me, world.tactics, world.race.ours
-    tolerance = (
-        LEAST_TOLERANCE + (tactics.slackness + world.budget.sloppiness) * world.ball.distance
-    )
+    slackness = tactics.slackness * (tactics.siege_slackness if urgent else 1.0)
+    tolerance = LEAST_TOLERANCE + (slackness + world.budget.sloppiness) * world.ball.distance
     if squared(point - resting_place(world)) < tolerance * tolerance:
         backwards = not ours and world.role == DEFENDER
         return stand(world, -1 + 0j if backwards else resized(ATTACKERS_FACE - me.pos, 1.0))
     floor = tactics.attack_floor if ours else tactics.defence_floor
+    floor += tactics.defender_floor * (world.role == DEFENDER)
     fresh = urgent or me.spare_stamina > floor + world.settings.stamina_floor - USUAL_STAMINA_FLOOR
     power = world.server.max_dash_power if fresh else JOG * world.kind.stamina_inc_max
     return go_to(world, point, ARRIVED * tolerance, power)

@@ -3,10 +3,11 @@
 from evoleven.agent.beliefs.reach import HARD_KICK, LANE_LAG, lane_room, rivals_least
 from evoleven.agent.beliefs.tracks import are_known, gaps_to, other_mates
 from evoleven.agent.beliefs.world import FAR, World
-from evoleven.agent.beliefs.worth import threat
+from evoleven.agent.beliefs.worth import SHOOTING_RANGE, opening, threat
 from evoleven.agent.rules.command import Command
 from evoleven.agent.rules.pitch import DEFENDER
 from evoleven.agent.rules.vectors import clamp, length, resized, squared, unit
+from evoleven.agent.skills.running import RIVAL_GOAL
 from evoleven.agent.skills.shape import LINE_MARGIN, on_pitch, onside_limit, run_to
 from evoleven.base.jit import inlined, kernel
 from evoleven.base.lanes import least, where
@@ -35,8 +36,10 @@ def _appeal(world: World, spot: complex) -> float:
     distance = length(spot - ball)
     lane = lane_room(world, ball, resized(spot - ball, 1.0), HARD_KICK, distance, LANE_LAG)
     mate = least(where(other_mates(world), gaps, FAR))
+    in_range = length(RIVAL_GOAL - spot) < SHOOTING_RANGE and lane > LANE_SHUT
     return (
-        tactics.lane_appeal * clamp(lane, LANE_SHUT, LANE_OPEN)
+        (tactics.sight_appeal * opening(world, spot, LANE_LAG / 2) if in_range else 0.0)
+        + tactics.lane_appeal * clamp(lane, LANE_SHUT, LANE_OPEN)
         + tactics.room_appeal * min(rivals_least(gaps), ROOM_ENOUGH)
         + tactics.goal_appeal * threat(world, spot)
         - CROWDING_COST * max(0.0, ELBOW_ROOM - min(mate, distance))

@@ -53,8 +53,9 @@ FRESH = 1.5
 OWN_WORD_AGE = 1.0
 HEARSAY_AGE = 2.0
 CALL_LASTS = 8
+TACKLE_TOLD_FOR = 2
 
-SAME_COURSE = 0.35  # metres a cycle
+SAME_COURSE = 0.45  # metres a cycle
 
 
 @inlined
@@ -84,11 +85,19 @@ def _last_player(message: int) -> tuple[int, complex, int]:
     return message & (1 << SLOT_BITS) - 1, place, message >> SLOT_BITS
 
 
+@inlined
+def is_as_called(world: World) -> bool:
+    """Whether the ball still runs as one of the team has said that they played it."""
+    called = world.ball.called_vel
+    return called != 0j and length(world.ball.vel - called) < SAME_COURSE
+
+
 @kernel
 def _about_ball(world: World) -> int:
     """As it will be when the message is heard."""
     plan, ball = world.plan, world.ball
-    velocity, kind, slot = ball.vel, ABOUT_BALL, world.number - 1
+    velocity, slot = ball.vel, world.number - 1
+    kind = ABOUT_KICK if is_as_called(world) else ABOUT_BALL
     if world.orders.verb == Verb.KICK:
         velocity, _ = allow_for_kick(world)
         kind, ball.called_vel = ABOUT_KICK, velocity
@@ -121,7 +130,8 @@ def speak(world: World) -> None:
     nearest = ball.distance < min(world.mate_gap, REPORTS_BALL_WITHIN)
     involved = ball.distance < CHATS_WITHIN and (world.time + world.number) % CHAT_EVERY == 0
     orders.message = 0
-    if ball.kickable or (nearest and ball.age == 0):
+    has_tackled = 0 < world.steps - world.plan.tackled_at <= TACKLE_TOLD_FOR
+    if ball.kickable or ((nearest or has_tackled) and ball.age == 0):
         orders.message = _about_ball(world)
     elif involved or world.time % TEAM_SIZE == world.number - 1:
         orders.message = _about_players(world)
@@ -184,11 +194,3 @@ def listen(world: World, percept: Percept) -> None:
             plan.receiver, plan.pass_until = slot, world.steps + CALL_LASTS
         else:
             _hear_of_player(world, slot, place, percept.speaker - 1)
-
-
-@inlined
-def mate_played_last(world: World) -> bool:
-    """Where mates call their kicks, any other change of the ball's course was a rival's."""
-    if not world.budget.talks:
-        return world.ball.last_near_mate
-    return length(world.ball.vel - world.ball.called_vel) < SAME_COURSE

@@ -12,7 +12,7 @@ from evoleven.agent.mind.hooks import think_at
 from evoleven.agent.mind.playbook import Playbook
 from evoleven.agent.mind.table import MAX_CELLS
 from evoleven.agent.mind.think import rest, wakes
-from evoleven.agent.rules.command import Verb
+from evoleven.agent.rules.command import Verb, is_veer
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.pitch import PLAYERS, ROLES, TEAM_SIZE
 from evoleven.agent.sense.percept import Percept
@@ -80,7 +80,9 @@ def take_the_field(match: Match) -> None:
 def _carry_out_alone(game: GameState, index: int, world: World) -> bool:
     """Carry out the orders that affect nobody else. Returns whether any are left."""
     player, orders = game.players[index], world.orders
-    if orders.verb == Verb.DASH:
+    if is_veer(orders):
+        actions.veer(game, player, orders.power, orders.place.real)
+    elif orders.verb == Verb.DASH:
         actions.dash(game, player, orders.power, orders.angle)
     elif orders.verb == Verb.TURN:
         actions.turn(game, player, orders.angle)

@@ -1,6 +1,5 @@
 """A player's commands, as the server takes them on receipt. The first body command a cycle wins."""
 
-import math
 from enum import IntEnum
 from typing import NamedTuple
 
@@ -11,6 +10,8 @@ from evoleven.agent.rules.physics import (
     catch_lengths,
     dash_rate,
     kick_awkwardness,
+    leg_push,
+    stride_turn,
     tackle_risk,
     turn_inertia,
 )
@@ -85,11 +86,6 @@ def _leg(game: GameState, power: float, angle: float) -> Leg:
     return Leg(clamp(power, 0.0, game.server.max_dash_power), np.rint(clamp(angle, -180.0, 180.0)))
 
 
-@inlined
-def _dash_rate(game: GameState, player: Player, angle: float) -> float:
-    return player.effort * player.kind.dash_power_rate * dash_rate(game.server, angle)
-
-
 @kernel
 def _stride(game: GameState, player: Player, left: Leg, right: Leg, turns: bool) -> None:
     """The player gains the mean of the legs' pushes, and turns by their difference.
@@ -105,12 +101,12 @@ def _stride(game: GameState, player: Player, left: Leg, right: Leg, turns: bool)
     right_power = min(
         2 * cost * right.power / (left_power + right.power), game.server.max_dash_power
     )
-    left_push = unit(left.angle) * (left_power * _dash_rate(game, player, left.angle))
-    right_push = unit(right.angle) * (right_power * _dash_rate(game, player, right.angle))
+    rate = player.effort * player.kind.dash_power_rate
+    left_push = leg_push(game.server, left.angle) * (left_power * rate)
+    right_push = leg_push(game.server, right.angle) * (right_power * rate)
     player.accel = player.facing * ((left_push + right_push) * 0.5)
     if turns:
-        radians = (left_push - right_push).real / (2.0 * player.kind.player_size)
-        _swing_body(game, player, math.degrees(radians))
+        _swing_body(game, player, stride_turn(player.kind, (left_push - right_push).real))
 
 
 @inlined
@@ -125,7 +121,16 @@ def dash(game: GameState, player: Player, power: float, angle: float) -> None:
     else:
         player.stamina = max(0.0, player.stamina - power)
         heading = player.facing if angle == 0.0 else player.facing * unit(angle)
-        player.accel = heading * (_dash_rate(game, player, angle) * power)
+        rate = player.effort * player.kind.dash_power_rate * dash_rate(game.server, angle)
+        player.accel = heading * (rate * power)
+
+
+@kernel
+def veer(game: GameState, player: Player, power: float, leg_angle: float) -> None:
+    if _claim_cycle(game, player):
+        begin_leg_dash(game, player)
+        left, right = Leg(power, min(leg_angle, 0.0)), Leg(power, max(leg_angle, 0.0))
+        finish_leg_dash(game, player, left, right, True)
 
 
 @kernel

@@ -7,7 +7,7 @@ from evoleven.agent.mind.race import follow_race
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.params import PlayerType, ServerParams
 from evoleven.agent.rules.vectors import unit
-from evoleven.agent.skills.on_ball import weigh_keeping
+from evoleven.agent.skills.on_ball import weigh_own_plays
 from evoleven.agent.team.compiled import new_world
 from evoleven.agent.team.team_file import builtin_team
 from evoleven.base.records import new
@@ -34,7 +34,7 @@ def believing(request):
         sum_up_tracks(world)
         follow_race(world, True)
         if world.ball.kickable:
-            weigh_keeping(world)
+            weigh_own_plays(world)
         return world
 
     return believing
