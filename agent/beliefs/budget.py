@@ -1,5 +1,7 @@
 """How hard a player thinks. Experts and plain players run the same code, and differ in this."""
 
+from typing import Any
+
 from evoleven.base.records import Record, new
 
 
@@ -41,6 +43,19 @@ class Budget(Record):
 
 
 EXPERT = new(Budget)
+KEENEST: Any = new(
+    Budget,
+    alertness=1.1,
+    scans_within=30.0,
+    dozing_beyond=45.0,
+    contests_within=18.0,
+    coarser_every=50.0,
+    rethink_cycles=2,
+    easy_cycles=1,
+    pass_headings=40,
+    dribble_headings=16,
+    outlets=4,
+)
 PLAIN = new(
     Budget,
     alertness=0.21,
@@ -70,3 +85,13 @@ PLAIN = new(
     outlets=0,
     talks=False,
 )
+
+
+def keener(budget: Any, keenness: float) -> Budget:
+    """That share of the way from `budget` to the keenest. Who talks is not a matter of degree."""
+    blend = budget.copy()
+    for name in blend.dtype.names:
+        if blend.dtype[name].kind != "b":
+            value = budget[name] + keenness * (KEENEST[name] - budget[name])
+            blend[name] = value if blend.dtype[name].kind == "f" else round(value)
+    return blend

@@ -15,6 +15,7 @@ class SettingsRecord(Record):
     pass_arrival_speed: float
     drive_cycles: float
     stamina_floor: float
+    keenness: float
 
 
 class Gene(float):

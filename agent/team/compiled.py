@@ -4,7 +4,7 @@ from functools import cache, lru_cache
 from math import prod
 from typing import Any
 
-from evoleven.agent.beliefs.budget import EXPERT, PLAIN, Budget
+from evoleven.agent.beliefs.budget import EXPERT, PLAIN, Budget, keener
 from evoleven.agent.beliefs.world import World
 from evoleven.agent.mind.hooks import ACTION_HOOK, FEATURE_HOOK, THINK_HOOK, address_of
 from evoleven.agent.mind.playbook import ALWAYS_ASKS, ASKS_IN_PLAY
@@ -74,7 +74,7 @@ def fresh_worlds(formation: Formation, settings: TeamSettings, tactics: Any) -> 
     worlds["start"] = worlds["home"] = formation.start
     worlds["roles"][:, :TEAM_SIZE] = formation.roles
     worlds["kind_rank"] = [rank_of(formation.roles, number) for number in numbers]
-    worlds["budget"] = budget_of(tactics)
+    worlds["budget"] = keener(budget_of(tactics), settings.keenness)
     worlds["settings"] = tuple(vars(settings).values())
     worlds["tactics"] = tuple(vars(tactics or Tactics()).values())
     return worlds

@@ -59,6 +59,7 @@ class TeamSettings(BaseModel):
     stamina_floor: float = Field(
         default=USUAL_STAMINA_FLOOR, ge=2500, le=8000, description="Kept back for the ball"
     )
+    keenness: float = Field(default=0.0, ge=0, le=1, description="How much harder players think")
 
 
 _GENE_FIELDS: dict[str, Any] = {
