@@ -19,7 +19,7 @@ _FEATURES = {
     "duty": ("my duty is to {}", _DUTIES),
 }
 _FEATURES_WITH_BALL = _FEATURES | {
-    "advantage": ("{}", {"yes": "I have room to dribble", "no": "I am under pressure"})
+    "advantage": ("{}", {"yes": "I have room", "no": "I have no room"})
 }
 _ACTIONS = {
     "go_back": "go back to my place",

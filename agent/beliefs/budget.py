@@ -33,6 +33,7 @@ class Budget(Record):
     shot_targets: int = 12
     pass_headings: int = 20
     pass_refinements: int = 4
+    pass_cycles: int = 24
     dribble_headings: int = 8
     dribble_lengths: int = 5
     shielding_angles: int = 8
@@ -53,6 +54,7 @@ KEENEST: Any = new(
     rethink_cycles=2,
     easy_cycles=1,
     pass_headings=40,
+    pass_cycles=32,
     dribble_headings=16,
     outlets=4,
 )

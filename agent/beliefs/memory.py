@@ -37,7 +37,7 @@ KICK_VARIANCE = 1.0
 CLOSE = 5.0
 KICK_ERROR = 0.04  # of the change in velocity
 COLLISION_REBOUND = -0.1
-CONE_MARGIN = 0.1  # of the cosine
+WELL_IN_VIEW = 0.1  # of the cosine
 FEEL_MARGIN = 0.5
 
 # Variances of the place and of the velocity
@@ -181,7 +181,7 @@ def _see_ball(world: World, percept: Percept, face: complex) -> None:
 def _should_have_seen_ball(world: World, face: complex) -> bool:
     offset = world.ball.pos - world.me.pos
     distance = length(offset)
-    well_inside = dot(offset, face) > (CONE_COSINES[world.view_width] + CONE_MARGIN) * distance
+    well_inside = dot(offset, face) > (CONE_COSINES[world.view_width] + WELL_IN_VIEW) * distance
     return well_inside or distance < world.server.visible_distance - FEEL_MARGIN
 
 

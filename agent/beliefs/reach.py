@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from evoleven.agent.beliefs.tracks import are_known, are_mates, are_rivals, gaps_to, is_slot
 from evoleven.agent.beliefs.world import FAR, World
+from evoleven.agent.rules.pitch import FORWARD
 from evoleven.agent.sense.percept import RIVAL_GOALIE
 from evoleven.base.jit import inlined, kernel
 from evoleven.base.lanes import Lanes, lanes, larger, least, smaller, sqrt, where
@@ -104,12 +105,14 @@ def expect_a_kick(world: World) -> Runners:
     rival_reach = where(keeper, tactics.keeper_reach, tactics.rival_reach)
     rival_reach = where(lanes(tracks.down) > 1.0, 0.0, rival_reach + age * tactics.rival_drift)
     rival_reach = rival_reach + gaps_to(tracks, world.me.pos) * BLUR_A_METRE
+    mate_speed = where(lanes(world.roles) == FORWARD, tactics.forward_speed, 0.0)
+    mate_speed = mate_speed + tactics.mate_speed
     return _line_up(
         world,
         where(mates, tactics.mate_delay, rival_delay),
         where(mates, tactics.mate_reach - age * tactics.mate_drift, rival_reach),
         where(mates | keeper, 0.0, tactics.rival_lunge),
-        where(mates, tactics.mate_speed, tactics.rival_speed),
+        where(mates, mate_speed, tactics.rival_speed),
     )
 
 

@@ -121,6 +121,7 @@ class TacticsRecord(Record):
 
     # Looking ahead
     foresight: float = Gene(0.5, 0.0, 1.0)  # the share that counts of what a second pass would add
+    forward_speed: float = Gene(0.04, -0.05, 0.2)  # above `mate_speed`
     sight_appeal: float = Gene(2.0, 0.0, 8.0)  # of a free spot with a clear sight of goal
 
     # Duels
@@ -131,11 +132,15 @@ class TacticsRecord(Record):
     # The last line
     wide_first: float = Gene(0.0, -1.0, 0.6)  # metres of danger for each metre out, in marking
     marker_loyalty: float = Gene(1.0, 0.0, 2.0)  # to their place, against the way to the rival
+    trailing_cost: float = Gene(0.5, 0.0, 2.0)  # of each metre that a marker is on the wrong side
     anticipation: float = Gene(3.0, 0.0, 10.0)  # times a marked rival's velocity
     siege_slackness: float = Gene(0.6, 0.0, 1.0)  # the share of `slackness`, in an urgent run
     defender_floor: float = Gene(600.0, 0.0, 3000.0)  # stamina that defenders keep back besides
+    haste: float = Gene(40.0, 4.0, 50.0)  # power for each metre still to go, unless it is urgent
+    outrun: float = Gene(2.0, 0.0, 12.0)  # how far caught upfield a defender sprints back
     goalie_anchor: float = Gene(5.0, 0.0, 12.0)  # behind the goal, in line with goalie and ball
     goalie_advance: float = Gene(0.0, 0.0, 0.5)  # for each metre that the ball is upfield
+    goalie_wariness: float = Gene(0.3, 0.0, 1.0)  # of a rival who waits for a cross
     goalie_rush: float = Gene(0.0, 0.0, 0.8)  # the share of the way to a rival who is through
 
 

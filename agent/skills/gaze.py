@@ -49,7 +49,7 @@ STALEST = 8.0  # cycles
 BLANK_INTEREST = 0.15
 AHEAD_IN_ATTACK = 0.4
 AHEAD_IN_DEFENCE = -0.2
-CONE_MARGIN = 0.03  # of the cosine
+VIEW_EDGE = 0.03  # of the cosine
 
 
 @inlined
@@ -105,7 +105,7 @@ def _most_telling_neck(
     for step in range(-len(edges), 0 if need > BALL_ALONE else angles):
         neck = edges[step & 1] if step < 0 else step * (2 * limit / (angles - 1)) - limit
         face = facing * unit(neck)
-        shown = rays_x * face.real + rays_y * face.imag > cosine + CONE_MARGIN
+        shown = rays_x * face.real + rays_y * face.imag > cosine + VIEW_EDGE
         swept = lanes(SECTOR_X) * face.real + lanes(SECTOR_Y) * face.imag > cosine
         score = total(where(shown, interest, 0.0) + where(swept, blank, 0.0))
         shows_ball = dot(to_ball, face) > cosine * distance

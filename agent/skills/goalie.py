@@ -2,7 +2,7 @@
 
 import math
 
-from evoleven.agent.beliefs.tracks import gaps_to, other_mates
+from evoleven.agent.beliefs.tracks import are_rivals, gaps_to, nearest_slot, other_mates, place_of
 from evoleven.agent.beliefs.world import TOO_LATE, World, ball_after
 from evoleven.agent.rules.command import Command, catch, wait
 from evoleven.agent.rules.physics import catch_lengths, kick_reach
@@ -31,10 +31,11 @@ HANDS_MARGIN = 0.05
 DIVING_LINE = (1.0 - HALF_LENGTH, 2.5 - HALF_LENGTH)
 DIVE_AHEAD = 3.0
 SWEEPING_X = -25.0
-NEW_COURSE = 5.0  # by which the ball's resting place has moved
+TOUCHED = 5.0  # by which the ball's resting place has moved
 MIGHT_TOUCH = 2.5
 THROUGH_WITHIN = 20.0
 COVERS_WITHIN = 6.0
+POINT_BLANK = 12.0
 
 # Cycles
 SWEEPS_WITHIN = 30
@@ -64,10 +65,23 @@ def _is_through(world: World, ball: complex) -> bool:
 
 
 @inlined
+def _towards_the_danger(world: World, ball: complex) -> complex:
+    """A far shot leaves time to get back, while a cross to a nearer rival leaves none."""
+    slot, distance = nearest_slot(world, are_rivals(), OWN_GOAL), length(ball - OWN_GOAL)
+    waiting = place_of(world.tracks, max(slot, 0))
+    if slot < 0 or length(waiting - OWN_GOAL) > distance:
+        return 0j
+    remoteness = clamp(distance / POINT_BLANK - 1.0, 0.0, 1.0)
+    return (waiting - ball) * (world.tactics.goalie_wariness * remoteness)
+
+
+@inlined
 def _guarding_place(world: World) -> complex:
     """On the line from the ball to a point behind the goal, which covers both posts."""
     race, tactics = world.race, world.tactics
     ball = race.contact if race.rival <= SHOT_SOON else ball_after(world, 1)
+    if race.rival < race.mate and ball.real < SWEEPING_X:
+        ball += _towards_the_danger(world, ball)
     advance = tactics.goalie_advance * max(0.0, ball.real - SWEEPING_X)
     depth, anchor = tactics.goalie_depth + advance, OWN_GOAL - tactics.goalie_anchor
     post = world.server.goal_width / 2 - INSIDE_THE_POST + advance
@@ -141,7 +155,7 @@ def _should_come(world: World, point: complex, cycles: int) -> bool:
 def _watch_touches(world: World) -> None:
     """A change of the ball's course is surely a rival's doing only if no mate was near."""
     plan, course = world.plan, ball_after(world, TOO_LATE)
-    if length(course - plan.ball_course) > NEW_COURSE:
+    if length(course - plan.ball_course) > TOUCHED:
         if min(plan.mate_gap, world.mate_gap) < MIGHT_TOUCH:
             plan.rival_played_last = False
         elif min(plan.rival_gap, world.rival_gap) < MIGHT_TOUCH:

@@ -17,9 +17,11 @@ from evoleven.agent.sense.percept import RIVAL_GOALIE
 from evoleven.agent.skills.running import OWN_GOAL
 from evoleven.agent.skills.shape import on_pitch, run_to
 from evoleven.base.jit import inlined, kernel
-from evoleven.base.lanes import bits, lanes, least, sqrt, where
+from evoleven.base.lanes import Lanes, bits, lanes, larger, least, smaller, sqrt, where
 
-STALE = 15.0  # cycles
+TOO_OLD_TO_MARK = 15.0  # cycles
+
+STRAYED_SHARE = 0.4
 
 # Metres
 HARMLESS_BEHIND = 15.0  # the ball
@@ -27,22 +29,27 @@ HARMLESS_BEHIND = 15.0  # the ball
 TIGHTEST_X = -PENALTY_AREA_X - 4.0
 LOOSENING = 12.0
 STEP_NEAR_GOAL = 8.0
-LINE_MARGIN = 0.5
-OUTRUN = 2.0
+OFF_THE_LINE = 0.5
 THREATENING_X = 10.0  # of the ball
 SIEGE_X = -25.0
 LAST_LINE_X = -30.0
+
+
+@inlined
+def _range_to(from_home: Lanes, from_marker: Lanes) -> Lanes:
+    """On the run back, both rival and marker may be far from the formation's place."""
+    return smaller(from_home, from_marker + from_home * STRAYED_SHARE)
 
 
 @kernel
 def _rival_to_mark(world: World) -> int:
     tracks, tactics, race = world.tracks, world.tactics, world.race
     loose = are_rivals() & ~is_slot(RIVAL_GOALIE) & ~is_slot(race.first_rival)
-    loose = loose & (lanes(tracks.age) < STALE)
+    loose = loose & (lanes(tracks.age) < TOO_OLD_TO_MARK)
     loose = loose & (lanes(tracks.x) < race.contact.real + HARMLESS_BEHIND)
     ranges = where(lanes(world.roles) == FORWARD, tactics.forward_mark_range, tactics.mark_range)
     own_range = tactics.forward_mark_range if world.role == FORWARD else tactics.mark_range
-    in_range = gaps_to(tracks, world.home) < own_range
+    in_range = _range_to(gaps_to(tracks, world.home), gaps_to(tracks, world.me.pos)) < own_range
     safety = lanes(tracks.x) - abs(lanes(tracks.y)) * tactics.wide_first
     free = are_mates() & ~is_slot(0) & ~is_slot(race.blocker)
     for _ in range(world.budget.marked_rivals):
@@ -52,8 +59,9 @@ def _rival_to_mark(world: World) -> int:
         loose, place = loose & ~is_slot(rival), place_of(tracks, rival)
         dx, dy = lanes(world.home_x) - place.real, lanes(world.home_y) - place.imag
         from_home = sqrt(dx * dx + dy * dy)
-        effort = from_home * tactics.marker_loyalty + gaps_to(tracks, place)
-        costs = where(free & (from_home < ranges), effort, FAR)
+        gaps, trailing = gaps_to(tracks, place), larger(lanes(tracks.x) - place.real, 0.0)
+        effort = gaps + from_home * tactics.marker_loyalty + trailing * tactics.trailing_cost
+        costs = where(free & (_range_to(from_home, gaps) < ranges), effort, FAR)
         if least(costs) < FAR:
             marker = slot_of_least(costs)
             if marker == world.number - 1:
@@ -78,13 +86,13 @@ def marking_place(world: World) -> complex:
         line, x = world.home.real, place.real - tactics.line_depth * openness
         step = tactics.line_step + STEP_NEAR_GOAL * (1.0 - openness)
         place = complex(clamp(x, line - tactics.line_sag, line + step), place.imag)
-    return on_pitch(place, LINE_MARGIN)
+    return on_pitch(place, OFF_THE_LINE)
 
 
 @kernel
 def mark(world: World) -> Command:
     """Stay with a rival near the formation's place, or take that place if there is none."""
     place, ball = marking_place(world), world.race.contact
-    outrun = place.real < world.me.pos.real - OUTRUN and ball.real < THREATENING_X
+    outrun = place.real < world.me.pos.real - world.tactics.outrun and ball.real < THREATENING_X
     besieged = ball.real < SIEGE_X and place.real < LAST_LINE_X
     return run_to(world, place, (outrun and world.role == DEFENDER) or besieged)

@@ -10,7 +10,6 @@ from evoleven.agent.beliefs.world import FAR, Option, World
 from evoleven.base.jit import inlined
 
 HOPELESS = -1.2  # a margin, in doubts
-LONGEST_RUN = 24  # cycles
 TWO_TOUCH_SPEED = 2.8  # metres a cycle
 
 

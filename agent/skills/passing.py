@@ -19,7 +19,6 @@ from evoleven.agent.rules.pitch import PENALTY_AREA_X, PENALTY_AREA_Y
 from evoleven.agent.rules.vectors import capped, length, resized, unit
 from evoleven.agent.skills.options import (
     HOPELESS,
-    LONGEST_RUN,
     TWO_TOUCH_SPEED,
     exists,
     margin_in_doubts,
@@ -33,7 +32,7 @@ from evoleven.base.lanes import bits, each_bit, lanes, lowest_bit
 # Metres
 SHORTEST_PASS = 3.0
 LONGEST_PASS = 36.0
-RUN_ON = 16.0  # the most that a pass and its receiver's run gain on where they stand
+RUN_ON = 0.7  # for each cycle of a pass, the most that it gains on where its receiver stands
 NEAR_THE_LAST_LINE = 8.0
 CLEAR_OF_AREA = 1.0
 LINE_DOUBT = 0.3
@@ -50,7 +49,7 @@ ARRIVALS = (0.3, -0.2)  # above the team's `pass_arrival_speed`
 NEIGHBOURS = ((-4.0, 0.0), (4.0, 0.0), (0.0, -0.22), (0.0, 0.22))  # degrees, and speed
 
 # Cycles
-STALE = 12.0
+TOO_OLD_FOR_A_PASS = 12.0
 SOON_CUT_OUT = 9  # a softer kick could stop short of a rival who is farther off
 RISK_A_CYCLE = 0.01  # for which the receiver has not been seen
 
@@ -62,7 +61,9 @@ def receivers_of(world: World) -> int:
     if world.mode in (Mode.KICK_IN.value, Mode.CORNER_KICK.value, Mode.GOAL_KICK.value):
         line = FAR
     onside = lanes(world.tracks.x) < max(line, world.ball.pos.real, 0.0)
-    return bits(other_mates(world) & ~is_slot(0) & onside & (lanes(world.tracks.age) < STALE))
+    return bits(
+        other_mates(world) & ~is_slot(0) & onside & (lanes(world.tracks.age) < TOO_OLD_FOR_A_PASS)
+    )
 
 
 @kernel
@@ -72,7 +73,8 @@ def promising(world: World, receivers: int, worth: float) -> int:
     onward *= world.tactics.foresight
     for slot in each_bit(receivers):
         place = place_of(world.tracks, slot)
-        gain = RUN_ON if place.real > world.offside_x - NEAR_THE_LAST_LINE else RUN_ON / 2
+        gain = RUN_ON * world.budget.pass_cycles
+        gain *= 1.0 if place.real > world.offside_x - NEAR_THE_LAST_LINE else 0.5
         reached = place + capped(RIVAL_GOAL - place, gain)
         if threat(world, reached) + onward < worth and length(RIVAL_GOAL - place) > SHOOTING_RANGE:
             receivers &= ~(1 << slot)
@@ -105,7 +107,7 @@ def _weigh_kick(
     """Whether a softer kick is worth trying."""
     ball, lead = world.ball.pos, (touches - 1) * world.tactics.second_touch_cost
     margin, lost_at, worth, chance, receiver = FAR, ball, 0.0, 0.0, NO_ONE
-    for cycles in range(1, LONGEST_RUN):
+    for cycles in range(1, world.budget.pass_cycles):
         pos = ball + velocity * world.roll[cycles]
         if inside(pos) < 0.0:
             lost_at = pos if margin > 0.0 else lost_at

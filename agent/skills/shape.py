@@ -5,7 +5,7 @@ from evoleven.agent.beliefs.tactics import USUAL_STAMINA_FLOOR
 from evoleven.agent.beliefs.world import World
 from evoleven.agent.rules.command import Command, wait
 from evoleven.agent.rules.pitch import DEFENDER, HALF_LENGTH, HALF_WIDTH, MIDFIELDER
-from evoleven.agent.rules.vectors import clamp, dot, resized, seen_from, squared, unit
+from evoleven.agent.rules.vectors import clamp, dot, length, resized, seen_from, unit
 from evoleven.agent.skills.running import face_along, go_to, resting_place
 from evoleven.base.jit import inlined, kernel
 from evoleven.base.lanes import Lanes, lanes, larger, smaller, store, where
@@ -85,13 +85,17 @@ def run_to(world: World, point: complex, urgent: bool) -> Command:
     me, tactics, ours = world.me, world.tactics, world.race.ours
     slackness = tactics.slackness * (tactics.siege_slackness if urgent else 1.0)
     tolerance = LEAST_TOLERANCE + (slackness + world.budget.sloppiness) * world.ball.distance
-    if squared(point - resting_place(world)) < tolerance * tolerance:
+    gap = length(point - resting_place(world))
+    if gap < tolerance:
         backwards = not ours and world.role == DEFENDER
         return stand(world, -1 + 0j if backwards else resized(ATTACKERS_FACE - me.pos, 1.0))
     floor = tactics.attack_floor if ours else tactics.defence_floor
     floor += tactics.defender_floor * (world.role == DEFENDER)
-    fresh = urgent or me.spare_stamina > floor + world.settings.stamina_floor - USUAL_STAMINA_FLOOR
-    power = world.server.max_dash_power if fresh else JOG * world.kind.stamina_inc_max
+    fresh = me.spare_stamina > floor + world.settings.stamina_floor - USUAL_STAMINA_FLOOR
+    power = world.server.max_dash_power
+    if not urgent:
+        # Places move with every pass, so a dash to be exactly there is often wasted.
+        power = clamp(fresh * tactics.haste * gap, JOG * world.kind.stamina_inc_max, power)
     return go_to(world, point, ARRIVED * tolerance, power)
 
 

@@ -8,7 +8,6 @@ from evoleven.agent.rules.pitch import HALF_LENGTH
 from evoleven.agent.rules.vectors import length, resized
 from evoleven.agent.skills.options import (
     HOPELESS,
-    LONGEST_RUN,
     TWO_TOUCH_SPEED,
     margin_in_doubts,
     offer,
@@ -23,6 +22,7 @@ INSIDE_THE_POST = 0.4
 OVER_THE_LINE = 0.1
 SPREAD_A_METRE = 0.02
 
+LONGEST_RUN = 24  # cycles
 WORTH_A_TOUCH = 0.15  # metres a cycle
 
 

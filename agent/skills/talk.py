@@ -49,7 +49,7 @@ DISAGREEMENT_A_METRE = 0.08
 
 # Cycles
 CHAT_EVERY = 4
-FRESH = 1.5
+WORTH_TELLING = 1.5
 OWN_WORD_AGE = 1.0
 HEARSAY_AGE = 2.0
 CALL_LASTS = 8
@@ -112,7 +112,7 @@ def _about_ball(world: World) -> int:
 def _about_players(world: World) -> int:
     """The speaker, and the two rivals that they have seen best."""
     tracks, me = world.tracks, world.number - 1
-    fresh = are_rivals() & are_known(tracks) & (lanes(tracks.age) < FRESH)
+    fresh = are_rivals() & are_known(tracks) & (lanes(tracks.age) < WORTH_TELLING)
     dullness = gaps_to(tracks, world.me.pos) + gaps_to(tracks, world.ball.pos) / 2
     dullness = where(fresh, dullness + lanes(tracks.age) * DULLNESS_A_CYCLE, FAR)
     message = _with_player(world, 0, me)
