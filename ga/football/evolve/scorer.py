@@ -16,6 +16,7 @@ from evoleven.ga.football.evolve.members import STATISTICS, Member, ScoredGame, 
 from evoleven.ga.runs import Row
 
 MAX_FAILURES_IN_A_ROW = 100
+MIRROR = -1  # in place of an opponent's index
 
 
 class Pairing(NamedTuple):

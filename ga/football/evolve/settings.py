@@ -98,6 +98,7 @@ class EvolveSettings(RunSettings):
     mutation: Literal["rule", "gene"] = "rule"
     mutation_rate: float = Field(default=0.25, ge=0, le=1)
     spread: float = Field(default=0.1, gt=0, le=1)
+    self_play: float = Field(default=0, ge=0, le=1)
 
     fitness: Literal["goals", "paper", "reward"] = "goals"
     games: int = Field(default=1, ge=1, le=1000)
@@ -182,6 +183,8 @@ class EvolveSettings(RunSettings):
     def _check_goal(self) -> Self:
         if self.scenario and (self.league or self.win_rate or self.preset == "paper"):
             raise ValueError("a scenario takes no league, win_rate or preset")
+        if self.scenario and self.self_play:
+            raise ValueError("a scenario's sides differ, so it takes no self_play")
         if self.fitness == "reward" and not self.scenario:
             raise ValueError('fitness = "reward" needs a scenario')
         if self.league and self.win_rate:
@@ -199,7 +202,7 @@ class EvolveSettings(RunSettings):
     def refuse_unused(self) -> None:
         """For a new run. A default may be named, so that any run's settings can start another."""
         tunes = self.genes != "table"
-        unused = dict.fromkeys(_BREEDING if tunes else ("spread",), f'genes = "{self.genes}"')
+        unused = dict.fromkeys(_BREEDING if tunes else ("spread", "self_play"), f'genes = "{self.genes}"')
         if not self.surrogate:
             unused["guided"] = "surrogate = false"
         if self.win_rate:

@@ -2,10 +2,14 @@
 
 One game says little about one sample, so no sample is ever chosen. The centre of the search, which
 averages many, is the team: it leads, joins the league, and races its recent past to be champion.
+
+In self-play a sample meets its mirror image, which differs from the centre in just the opposite way.
+That doubles the gap between the sides and adds no noise, so a game says as much as four others.
 """
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -15,8 +19,8 @@ from evoleven.agent.team.team import Team
 from evoleven.ga.football.evolve.evolution import Evolution
 from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.inputs import Inputs
-from evoleven.ga.football.evolve.members import estimate_scores
-from evoleven.ga.football.evolve.scorer import Scorer
+from evoleven.ga.football.evolve.members import Member, estimate_scores
+from evoleven.ga.football.evolve.scorer import MIRROR, Scorer, pair
 from evoleven.ga.football.evolve.searches import Categorical, Correlated, Genes, Search, Separable
 from evoleven.ga.football.evolve.settings import LEAGUE_GENERATIONS_PER_OPPONENT, EvolveSettings
 from evoleven.ga.football.genome import Genome, gene_kinds
@@ -47,8 +51,15 @@ class TunedGenome(TableGenome):
         self.starts = {kind: shares[at] for kind, at in genome.parts.items()}
         if "formation" in self.starts:
             self.starts["formation"] = np.full(4 * len(ROLES) + 2 * (TEAM_SIZE - 1), 0.5)
+        self.real_genes = sum(len(own) for kind, own in self.starts.items() if kind != "table")
         if "table" in self.starts:
             self.starts["table"] = self._own[genome.parts["table"]]
+
+    def mirror_image(self, sample: Sequence[float], centre: Sequence[float]) -> list[float]:
+        """An action has no opposite, so the table is the centre's."""
+        real = self.real_genes
+        opposite = np.clip(2 * np.array(centre[:real]) - sample[:real], 0, 1)
+        return [*opposite.tolist(), *centre[real:]]
 
     def team(self, genes: Sequence[float], name: str = "evolved") -> Team:
         """A search that was stored with fewer genes leaves the later ones as they are."""
@@ -101,8 +112,10 @@ class Tuning(Evolution):
             drawn = np.hstack([each.sample(generator, settings.offspring) for each in searches])
             samples = [self._new(genes) for genes in drawn.tolist()]
             centre = self._new(np.concatenate([each.centre for each in searches]).tolist())
-            pairings = self._pair([*samples, *[centre] * max(1, settings.rescored)])
+            mirrored = round(settings.self_play * len(samples))
+            pairings = self._pair([*samples[mirrored:], *[centre] * max(1, settings.rescored)])
         games = self._train(pairings, generation)
+        self._play_mirrors(samples[:mirrored], centre, generation)
         samples = [member for member in samples if member.games]
         if not samples:
             raise scorer.nothing_counted()
@@ -117,9 +130,19 @@ class Tuning(Evolution):
             for search, genes in zip(searches, np.hsplit(ranked, ends[:-1]), strict=True):
                 search.update(genes)
         self._grow_league(generation)
-        real = len(centre) - len(self.genome.starts.get("table", ()))
-        spread = 100 * float(np.std(samples, axis=0)[:real].mean())
+        spread = 100 * float(np.std(samples, axis=0)[: self.genome.real_genes].mean())
         return self._logbook_row(samples, (spread, spread))
+
+    def _play_mirrors(self, samples: Sequence[Member], centre: Member, generation: int) -> None:
+        scorer, genome = self.scorer, self.genome
+        pairings = [pair(sample, MIRROR, self.settings.games) for sample in samples]
+        jobs = [
+            replace(job, opponent=genome.team(genome.mirror_image(sample, centre), "mirror"))
+            for job, sample in zip(scorer.jobs(pairings, "mirror", generation), samples, strict=True)
+        ]
+        played = scorer.score(pairings, scorer.evaluator.outcomes(jobs), "self-play", generation)
+        for sample, games in zip(samples, played, strict=True):
+            sample.credit(games)
 
     def _grow_league(self, generation: int) -> None:
         pool, is_due = self.scorer.pool, generation % LEAGUE_GENERATIONS_PER_OPPONENT == 0
