@@ -40,6 +40,7 @@ class Budget(Record):
     clearances: int = 18
     outlets: int = 2  # mates to whom a second pass might go
 
+    veers: bool = True  # changes course by the two-leg dash
     talks: bool = True  # to mates, and to a coach who picks the player types
 
 
@@ -85,12 +86,13 @@ PLAIN = new(
     shielding_angles=4,
     clearances=8,
     outlets=0,
+    veers=False,
     talks=False,
 )
 
 
 def keener(budget: Any, keenness: float) -> Budget:
-    """That share of the way from `budget` to the keenest. Who talks is not a matter of degree."""
+    """That share of the way from `budget` to the keenest. Talk and veering have no degrees."""
     blend = budget.copy()
     for name in blend.dtype.names:
         if blend.dtype[name].kind != "b":

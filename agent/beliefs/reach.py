@@ -23,7 +23,7 @@ RUNNING_START = 0.8  # the share of the delay that someone already on their way 
 TURN = 1.0
 TURN_IN_STRIDE = 0.3  # more
 TURN_IF_UNSEEN = 0.6  # of a rival, who may face the right way
-SAVED_BY_VEERING = 0.003  # by a mate, for each degree of the widest veer
+SAVED_BY_VEERING = 0.36  # by a mate
 
 # A point needs no turn if it is within this many metres aside, and this much more a metre ahead.
 STRAIGHT_WIDTH = 0.8
@@ -72,7 +72,7 @@ def _line_up(world: World, delay: Lanes, reach: Lanes, lunge: Lanes, speed: Lane
     pace = smaller(sqrt(vx * vx + vy * vy) * (1 / RUNNING), 1.0)
     unposed = where(are_mates(), TURN, TURN_IF_UNSEEN)
     turning = where(posed, pace * TURN_IN_STRIDE + TURN, unposed)
-    turning = turning - where(are_mates(), world.tactics.widest_veer * SAVED_BY_VEERING, 0.0)
+    turning = turning - where(are_mates(), world.budget.veers * SAVED_BY_VEERING, 0.0)
     return Runners(
         where(are_known(tracks), lanes(tracks.x) + vx * GLIDE, FAR),
         lanes(tracks.y) + vy * GLIDE,

@@ -125,7 +125,6 @@ class TacticsRecord(Record):
     sight_appeal: float = Gene(2.0, 0.0, 8.0)  # of a free spot with a clear sight of goal
 
     # Duels
-    widest_veer: float = Gene(120.0, 0.0, 120.0)  # degrees, of a turn made by the two-leg dash
     foul_below: float = Gene(0.8, 0.0, 1.0)  # the odds of a fair tackle
     pressing_chance: float = Gene(0.7, 0.2, 0.98)  # as `tackle_chance`, in the rival half
 

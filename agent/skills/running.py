@@ -65,8 +65,7 @@ def widest_turn(world: World, speed: float) -> float:
 @inlined
 def widest_veer(world: World, push: float) -> float:
     """In degrees, for a dash whose acceleration would be `push`."""
-    widest = stride_turn(world.kind, push * (1.0 + world.server.back_dash_rate))
-    return min(widest, world.tactics.widest_veer)
+    return world.budget.veers * stride_turn(world.kind, push * (1.0 + world.server.back_dash_rate))
 
 
 @inlined

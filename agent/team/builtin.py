@@ -68,4 +68,4 @@ HAND_WRITTEN: dict[str, Callable[[], Team]] = {
     "scripted": lambda: Team("scripted", (_tabulate(_scripted),)),
     "expert": _expert,
 }
-BUILTIN_TEAMS = (*HAND_WRITTEN, "champion")
+BUILTIN_TEAMS = (*HAND_WRITTEN, "veteran", "champion")

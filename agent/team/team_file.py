@@ -38,7 +38,7 @@ from evoleven.base.paths import user_path
 
 FORMAT = "evoleven-team"
 VERSION = 2  # which added params. A team without any is written as 1, for older readers.
-CHAMPION = Path(__file__).parent / "champion" / "champion.json"
+EVOLVED = Path(__file__).parent / "champion"
 
 Cells = dict[str, str]
 TeamSpec = str | PathLike[str] | Team | PlainTeam | PlayerFunction
@@ -63,7 +63,7 @@ class _TeamFile(BaseModel):
 
 @cache
 def builtin_team(name: str) -> Team:
-    return load_team(CHAMPION) if name == "champion" else HAND_WRITTEN[name]()
+    return HAND_WRITTEN[name]() if name in HAND_WRITTEN else load_team(EVOLVED / f"{name}.json")
 
 
 def load_team(spec: TeamSpec, modules: Iterable[ModuleSpec] = ()) -> Team:
