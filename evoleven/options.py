@@ -9,7 +9,8 @@ from typing import Annotated, Any
 import typer
 
 TEAM_HELP = (
-    "A built-in name (random, swarm, scripted, expert, champion), a team file, or exec:COMMAND."
+    "A built-in name (random, swarm, scripted, expert, veteran, champion), a team file, "
+    "or exec:COMMAND."
 )
 SCENARIO_HELP = (
     "keepaway-3v2, -4v3 or -5v4, offense-1v0 to -5v4, corner, counter-attack, match, or a file."

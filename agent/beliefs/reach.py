@@ -91,7 +91,8 @@ def expect_a_race(world: World) -> Runners:
     """For a ball that everyone has seen, with no side given the benefit of the doubt."""
     tracks = world.tracks
     age = smaller(lanes(tracks.age), LONGEST_RACE_DRIFT)
-    reach = age * where(are_mates(), MATE_DRIFT, RIVAL_DRIFT) + TYPICAL_REACH
+    of_rivals = age * RIVAL_DRIFT + world.tactics.race_reach
+    reach = where(are_mates(), age * MATE_DRIFT + TYPICAL_REACH, of_rivals)
     return _line_up(world, 0.0, where(lanes(tracks.down) > 0.0, -1.0, reach), 0.0, TYPICAL_SPEED)
 
 

@@ -121,10 +121,25 @@ class TacticsRecord(Record):
 
     # Looking ahead
     foresight: float = Gene(0.5, 0.0, 1.0)  # the share that counts of what a second pass would add
+    bypass_worth: float = Gene(0.0, -0.2, 0.7)  # the share gained for every three rivals passed
+    time_cost: float = Gene(0.0, -0.01, 0.03)  # the share lost in each cycle of a play
+    pass_worth: float = Gene(1.0, 0.8, 1.3)
     forward_speed: float = Gene(0.04, -0.05, 0.2)  # above `mate_speed`
     sight_appeal: float = Gene(2.0, 0.0, 8.0)  # of a free spot with a clear sight of goal
 
+    # Keeping close to the ball, as a share of the way to it
+    attack_lean: float = Gene(0.0, -0.3, 0.5)  # across the pitch
+    defence_lean: float = Gene(0.0, -0.3, 0.5)
+    defence_squeeze: float = Gene(0.0, -0.3, 0.5)  # along it, of those upfield of the ball
+    elbow_room: float = Gene(7.0, 1.0, 14.0)  # that a free spot needs from a mate
+    straying_cost: float = Gene(0.08, 0.0, 0.3)  # of a free spot, for each metre from the place
+
+    # How much more it matters to look upfield than aside
+    ahead_in_attack: float = Gene(0.4, -0.3, 1.0)
+    ahead_in_defence: float = Gene(-0.2, -0.9, 0.6)
+
     # Duels
+    race_reach: float = Gene(1.05, 0.4, 1.8)  # of a rival, in a race for the ball
     foul_below: float = Gene(0.8, 0.0, 1.0)  # the odds of a fair tackle
     pressing_chance: float = Gene(0.7, 0.2, 0.98)  # as `tackle_chance`, in the rival half
 
@@ -136,6 +151,7 @@ class TacticsRecord(Record):
     siege_slackness: float = Gene(0.6, 0.0, 1.0)  # the share of `slackness`, in an urgent run
     defender_floor: float = Gene(600.0, 0.0, 3000.0)  # stamina that defenders keep back besides
     haste: float = Gene(40.0, 4.0, 50.0)  # power for each metre still to go, unless it is urgent
+    siege_x: float = Gene(-25.0, -45.0, 0.0)  # with the ball beyond it, markers spare no stamina
     outrun: float = Gene(2.0, 0.0, 12.0)  # how far caught upfield a defender sprints back
     goalie_anchor: float = Gene(5.0, 0.0, 12.0)  # behind the goal, in line with goalie and ball
     goalie_advance: float = Gene(0.0, 0.0, 0.5)  # for each metre that the ball is upfield
@@ -144,3 +160,4 @@ class TacticsRecord(Record):
 
 
 GENES = {name: gene for name, gene in vars(TacticsRecord).items() if isinstance(gene, Gene)}
+TABLE_GENES = ("keep_chance", "shot_chance", "pass_chance", "pass_sacrifice")

@@ -17,12 +17,12 @@ from evoleven.agent.beliefs.reach import (
     rivals_least,
     shortfalls,
 )
-from evoleven.agent.beliefs.tracks import place_of
+from evoleven.agent.beliefs.tracks import are_rivals, place_of
 from evoleven.agent.beliefs.world import FAR, World
 from evoleven.agent.rules.pitch import HALF_LENGTH
 from evoleven.agent.rules.vectors import clamp, length, resized
 from evoleven.base.jit import inlined, kernel
-from evoleven.base.lanes import Lanes, each_bit, larger, sqrt
+from evoleven.base.lanes import Lanes, count, each_bit, larger, sqrt
 
 # Metres
 SHOOTING_RANGE = 20.0
@@ -35,6 +35,7 @@ SAME_PLACE = 5.0
 LONGEST_SECOND_PASS = 28.0
 LANE_DOUBT = 0.7
 
+USUALLY_PASSED = 3  # rivals
 FIRM_PASS = 2.5  # metres a cycle
 SECOND_PASS_CYCLES = 4.0
 LEAST_LAG = 0.8  # cycles
@@ -118,12 +119,14 @@ def worth_of_having(
     carried = min(tactics.carry * free, LONGEST_CARRY, length(to_goal))
     pressure = tactics.crowding / (1.0 + rivals_least(room) * PRESSURE_FADING)
     worth = threat(world, point + heading * carried) * (1.0 - pressure)
+    passed = count(are_rivals() & (runners.x < point.real))
+    worth *= 1.0 + tactics.bypass_worth * (passed - USUALLY_PASSED) / USUALLY_PASSED
     lag = LANE_LAG - LAG_LOST_A_CYCLE * cycles
     if length(to_goal) < SHOOTING_RANGE - CARRIED_TO:
         worth += tactics.opening_worth * opening(world, point, lag) * max(0.0, 1.0 - worth)
     if world.outlet_count and world.outlets[0].worth > worth:
         worth += tactics.foresight * _gain_by_passing_on(world, point, worth, lag)
-    return worth
+    return worth * (1.0 - tactics.time_cost * cycles)
 
 
 @kernel

@@ -25,6 +25,8 @@ from evoleven.agent.sense.perception import MALFORMED, new_senses, percepts_in, 
 
 # The answer to a repeat of `init` whose first copy did arrive.
 _ALREADY_IN = "only_init_allowed_on_init_port"
+# The answer of rcssserver 18 to a dash with two legs.
+_NOT_UNDERSTOOD = "illegal_command_form"
 # Metres a cycle; twice what the server's rounding can make of a ball at rest.
 _ROLLING = 0.9
 
@@ -156,6 +158,8 @@ class ClientPlayer:
                 self._setup.learn(event)
             case events.ServerError(reason) if reason != _ALREADY_IN:
                 self.server_errors[reason] += 1
+                if reason == _NOT_UNDERSTOOD:
+                    self.mind.world.budget.veers = False
             case events.Malformed():
                 self.bad_messages += 1
 

@@ -47,8 +47,6 @@ BALL_AT_AN_EDGE = 0.7
 KICK_INTEREST = 2.0
 STALEST = 8.0  # cycles
 BLANK_INTEREST = 0.15
-AHEAD_IN_ATTACK = 0.4
-AHEAD_IN_DEFENCE = -0.2
 VIEW_EDGE = 0.03  # of the cosine
 
 
@@ -93,7 +91,7 @@ def _most_telling_neck(
     tracks, distance = world.tracks, length(to_ball)
     gaps = gaps_to(tracks, eye) + 0.1
     rays_x, rays_y = (lanes(tracks.x) - eye.real) / gaps, (lanes(tracks.y) - eye.imag) / gaps
-    forward = AHEAD_IN_ATTACK if world.race.ours else AHEAD_IN_DEFENCE
+    forward = world.tactics.ahead_in_attack if world.race.ours else world.tactics.ahead_in_defence
     interest = (smaller(lanes(tracks.age), STALEST) + 0.5) * (rays_x * forward + 1.0)
     interest = interest * HALF_INTEREST_AT / (gaps + HALF_INTEREST_AT)
     interest = where(are_rivals(), interest * 2.0, interest)

@@ -31,7 +31,6 @@ LOOSENING = 12.0
 STEP_NEAR_GOAL = 8.0
 OFF_THE_LINE = 0.5
 THREATENING_X = 10.0  # of the ball
-SIEGE_X = -25.0
 LAST_LINE_X = -30.0
 
 
@@ -94,5 +93,5 @@ def mark(world: World) -> Command:
     """Stay with a rival near the formation's place, or take that place if there is none."""
     place, ball = marking_place(world), world.race.contact
     outrun = place.real < world.me.pos.real - world.tactics.outrun and ball.real < THREATENING_X
-    besieged = ball.real < SIEGE_X and place.real < LAST_LINE_X
+    besieged = ball.real < world.tactics.siege_x and place.real < LAST_LINE_X
     return run_to(world, place, (outrun and world.role == DEFENDER) or besieged)

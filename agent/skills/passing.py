@@ -71,12 +71,16 @@ def promising(world: World, receivers: int, worth: float) -> int:
     """Those of them to whom a pass might be worth more than this."""
     onward = max(0.0, world.outlets[0].worth - worth) if world.outlet_count else 0.0
     onward *= world.tactics.foresight
+    scale = world.tactics.pass_worth * (1.0 + max(0.0, world.tactics.bypass_worth))
     for slot in each_bit(receivers):
         place = place_of(world.tracks, slot)
         gain = RUN_ON * world.budget.pass_cycles
         gain *= 1.0 if place.real > world.offside_x - NEAR_THE_LAST_LINE else 0.5
         reached = place + capped(RIVAL_GOAL - place, gain)
-        if threat(world, reached) + onward < worth and length(RIVAL_GOAL - place) > SHOOTING_RANGE:
+        if (
+            scale * threat(world, reached) + onward < worth
+            and length(RIVAL_GOAL - place) > SHOOTING_RANGE
+        ):
             receivers &= ~(1 << slot)
     return receivers
 
@@ -121,10 +125,8 @@ def _weigh_kick(
         if arrived:
             if not _is_a_pass(world, pos):
                 return False
-            receiver, worth = (
-                lowest_bit(arrived),
-                worth_of_having(world, runners, pos, missing, cycles),
-            )
+            receiver = lowest_bit(arrived)
+            worth = world.tactics.pass_worth * worth_of_having(world, runners, pos, missing, cycles)
             speed = length(velocity) * (world.roll[cycles + 1] - world.roll[cycles])
             chance = _chance_of_taking(world, receiver, speed, margin, pos)
             break

@@ -50,21 +50,22 @@ def _within(values: Lanes, limit: float) -> Lanes:
 @inlined
 def find_homes(world: World, positioning: Positioning) -> None:
     """The formation's places for where the ball will next be played, shifted by the tactics."""
-    tactics = world.tactics
-    x, y = required_places(positioning, on_pitch(world.race.contact, 0.01))
+    tactics, ball = world.tactics, on_pitch(world.race.contact, 0.01)
+    x, y = required_places(positioning, ball)
     if world.race.ours:
-        width = tactics.attack_width
+        width, lean = tactics.attack_width, tactics.attack_lean
         shift = _by_role(
             world, tactics.defender_push, tactics.midfielder_push, tactics.forward_push
         )
     else:
-        width = tactics.defence_width
+        width, lean = tactics.defence_width, tactics.defence_lean
+        x = x - larger(x - ball.real, 0.0) * tactics.defence_squeeze
         shift = _by_role(
             world, -tactics.defender_drop, -tactics.midfielder_drop, -tactics.forward_drop
         )
     x = x + shift * smaller(larger(SHIFT_END - abs(x), 0.0) * (1 / SHIFT_FADING), 1.0)
     store(world.home_x, _within(smaller(x, onside_limit(world)), HALF_LENGTH - LINE_MARGIN))
-    store(world.home_y, _within(y * width, HALF_WIDTH - LINE_MARGIN))
+    store(world.home_y, _within(y * (width - lean) + lean * ball.imag, HALF_WIDTH - LINE_MARGIN))
     world.home = complex(world.home_x[world.number - 1], world.home_y[world.number - 1])
 
 

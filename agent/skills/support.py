@@ -14,7 +14,6 @@ from evoleven.base.lanes import least, where
 
 # Metres
 WITHIN_A_PASS = 30.0
-ELBOW_ROOM = 7.0  # from a mate
 ROOM_ENOUGH = 6.0  # from a rival
 LANE_SHUT = -2.0
 LANE_OPEN = 1.5
@@ -22,7 +21,6 @@ LAST_THIRD_X = 30.0
 
 # Appeal
 CROWDING_COST = 0.5  # a metre
-STRAYING_COST = 0.08  # a metre
 LOYALTY = 0.3  # to the spot already chosen
 
 DEFENDERS_ROAM = 0.5  # of what the others do
@@ -42,9 +40,9 @@ def _appeal(world: World, spot: complex) -> float:
         + tactics.lane_appeal * clamp(lane, LANE_SHUT, LANE_OPEN)
         + tactics.room_appeal * min(rivals_least(gaps), ROOM_ENOUGH)
         + tactics.goal_appeal * threat(world, spot)
-        - CROWDING_COST * max(0.0, ELBOW_ROOM - min(mate, distance))
+        - CROWDING_COST * max(0.0, tactics.elbow_room - min(mate, distance))
         - tactics.laziness * length(spot - world.me.pos)
-        - STRAYING_COST * length(spot - world.home)
+        - tactics.straying_cost * length(spot - world.home)
     )
 
 

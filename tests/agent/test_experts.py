@@ -12,7 +12,7 @@ from evoleven import EvolevenError
 from evoleven.agent.beliefs.tactics import GENES
 from evoleven.agent.extend.extension import load_extension
 from evoleven.agent.team.team import Tactics
-from evoleven.agent.team.team_file import CHAMPION, team_to_json
+from evoleven.agent.team.team_file import EVOLVED, team_to_json
 
 
 def saved(tmp_path, team, **changes):
@@ -30,8 +30,16 @@ def test_a_file_holds_every_gene_and_needs_no_module(tmp_path, name):
     assert "modules" not in file.read_text()
 
 
-def test_the_champions_file_leaves_no_gene_to_its_default():
-    assert json.loads(CHAMPION.read_text())["tactics"].keys() == GENES.keys()
+@pytest.mark.parametrize("name", ["veteran", "champion"])
+def test_an_evolved_teams_file_leaves_no_gene_to_its_default(name):
+    assert json.loads((EVOLVED / f"{name}.json").read_text())["tactics"].keys() == GENES.keys()
+
+
+@pytest.mark.parametrize("name", ["scripted", "expert"])
+def test_a_keener_team_beats_its_double(name):
+    team = evoleven.load_team(name)
+    keen = team.replace(settings={"keenness": 1})
+    assert evoleven.match(keen, team, games=30, workers=1).record.goal_difference_interval[0] > 0
 
 
 @pytest.mark.parametrize(
@@ -50,8 +58,8 @@ def test_any_table_gains_from_the_experts_skills(tmp_path):
 
 
 def test_the_champion_beats_the_hand_written_settings_and_repeats_from_a_seed():
-    series = evoleven.match("champion", "expert", games=20, workers=1)
-    assert series.record.wins >= 12
+    series = evoleven.match("champion", "expert", games=10, workers=1)
+    assert series.record.wins >= 8
     again = evoleven.match("champion", "expert", games=2, workers=1)
     assert [game.team for game in again.results] == [game.team for game in series.results[:2]]
 
@@ -102,8 +110,9 @@ def test_a_version_1_expert_opens_whole():
     file = Path(__file__).parent / "samples" / "expert-v1.json"
     stored, team = json.loads(file.read_text()), evoleven.load_team(file)
     again = team_to_json(team)
-    assert again | {"tactics": None} == stored | {"tactics": None}
-    assert stored["tactics"].items() <= again["tactics"].items()
+    for grown in ("tactics", "settings"):
+        assert stored.pop(grown).items() <= again.pop(grown).items()
+    assert again == stored
 
 
 def test_the_finer_actions_work_on_a_plain_budget(tmp_path):

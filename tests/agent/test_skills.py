@@ -4,21 +4,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from evoleven.agent.beliefs.memory import facing_after
 from evoleven.agent.beliefs.tracks import advance_tracks, place_of, take_in
-from evoleven.agent.beliefs.world import PASS, SHOT, TOO_LATE
+from evoleven.agent.beliefs.world import HOLD, PASS, SHOT, TOO_LATE
 from evoleven.agent.mind.think import order
-from evoleven.agent.protocol.orders import say_text
+from evoleven.agent.protocol.orders import body_text, say_text
 from evoleven.agent.protocol.reports import scan_speech
 from evoleven.agent.rules.command import Verb
 from evoleven.agent.rules.params import PLAYER_TYPES, PlayerType, ServerParams
-from evoleven.agent.rules.physics import dash_rate, turn_inertia
-from evoleven.agent.rules.vectors import unit
+from evoleven.agent.rules.physics import leg_push
+from evoleven.agent.rules.vectors import direction, unit
 from evoleven.agent.sense.percept import RIVAL, Percept, Sightings, add_glimpse
 from evoleven.agent.skills.chase import quickest
 from evoleven.agent.skills.defence import best_tackle, crosses_goal, should_tackle
 from evoleven.agent.skills.goalie import keep_goal
-from evoleven.agent.skills.on_ball import carry_out, weigh_all
-from evoleven.agent.skills.talk import listen, receiver_in, speak
+from evoleven.agent.skills.on_ball import carry_out, has_room, weigh_all
+from evoleven.agent.skills.running import go_to
+from evoleven.agent.skills.talk import is_as_called, listen, receiver_in, speak
 from evoleven.agent.team.formation_file import load_formation
 from evoleven.agent.team.scouting import kind_of_rank, rank_of
 from evoleven.base.records import new, new_array
@@ -32,11 +34,13 @@ def vectors(size):
 
 def obey(world, command):
     me, ball, kind = world.me, world.ball, world.kind
+    order(world, command)
+    facing = facing_after(world)
     if command.verb == Verb.DASH:
-        rate = kind.dash_power_rate * dash_rate(world.server, command.angle)
-        me.vel += me.facing * unit(command.angle) * command.power * rate
-    elif command.verb == Verb.TURN:
-        me.facing *= unit(command.angle / turn_inertia(kind, abs(me.vel)))
+        legs = leg_push(world.server, command.angle + command.place.real)
+        legs += leg_push(world.server, command.angle)
+        me.vel += me.facing * legs / 2 * command.power * kind.dash_power_rate
+    me.facing = facing
     me.pos, me.vel = me.pos + me.vel, me.vel * kind.player_decay
     ball.pos, ball.vel = ball.pos + ball.vel, ball.vel * world.server.ball_decay
     ball.distance = abs(ball.pos - me.pos)
@@ -52,6 +56,33 @@ def test_a_chase_takes_no_longer_than_foreseen(believing, ball, velocity, facing
         obey(world, quickest(world, REACH, TOO_LATE - 1)[1])
         gaps.append(world.ball.distance)
     assert min(gaps) < REACH
+
+
+@settings(max_examples=30)
+@given(angle=st.floats(20, 95), side=st.sampled_from([-1, 1]))
+def test_an_expert_gains_ground_while_changing_course(believing, angle, side):
+    world = believing(0j, 30)
+    command = go_to(world, 20 * unit(angle * side))
+    obey(world, command)
+    assert direction(world.me.facing) == pytest.approx(angle * side, abs=4)
+    ground = (world.me.pos / unit(angle * side)).real
+    assert (ground > 0.02) == world.budget.veers == body_text(*command).startswith(b"(dash (l ")
+
+
+def test_room_near_the_goal_is_room_to_score(believing):
+    assert has_room(believing(42, 42.6, rivals={1: 50 + 4j, 3: 41 + 1j}))
+    assert not has_room(believing(34, 34.6, rivals={1: 50, 3: 45 + 3j, 4: 45 - 3j}))
+    assert has_room(believing(0j, 0.6, rivals={1: 50, 3: 15 + 3j, 4: 15 - 3j}))
+
+
+def test_a_place_is_worth_more_for_an_open_lane_to_a_free_mate(believing):
+    def worth_of_dribbling(screen):
+        rivals = {1: 51 + 5j, 2: 47 + 18j, 3: 49 - 20j, 4: screen}
+        world = believing(44 + 22j, 44.6 + 22j, mates={9: 44 - 2j}, rivals=rivals)
+        return world.options[HOLD].worth, world.budget.outlets
+
+    (open_lane, outlets), (shut_lane, _) = map(worth_of_dribbling, (30 + 5j, 44 + 8j))
+    assert (open_lane > shut_lane + 0.02) == (outlets > 0)
 
 
 def test_a_shot_goes_where_the_goalie_is_not(believing):
@@ -125,12 +156,32 @@ def test_a_tackle_needs_good_odds_and_never_aims_at_our_goal(believing):
     assert not crosses_goal(world, -unit(best_tackle(world).angle), -52.5, 1.0)
 
 
-@pytest.mark.parametrize(("our_kick", "catches"), [(0.5j, False), (9, True)])
-def test_the_goalie_catches_no_back_pass(believing, our_kick, catches):
-    world = believing(-50, -49.1, 0.5j, mates={2: -30}, rivals={9: -47.5}, number=1)
-    world.plan.mate_gap = world.mate_gap
-    world.ball.called_vel, world.ball.last_near_mate = our_kick, not catches
-    assert keep_goal(world).verb == (Verb.CATCH if catches else Verb.KICK)
+@pytest.mark.parametrize(("holder", "fouls"), [(2.4, True), (1.1, False), (9, False)])
+def test_a_doubtful_tackle_is_a_foul_but_never_from_behind(believing, holder, fouls):
+    assert best_tackle(believing(0j, 1.7, rivals={11: holder})).power == fouls
+
+
+@pytest.mark.parametrize(
+    ("mate", "called", "verb"),
+    [(-30, 0j, Verb.CATCH), (-30, -1 + 0.5j, Verb.KICK), (-47.5 + 1j, 0j, Verb.KICK)],
+    ids=["a rival's ball", "a mate's call", "a scramble"],
+)
+def test_the_goalie_catches_no_back_pass(believing, mate, called, verb):
+    world = believing(-50, -49.1, -1 + 0.5j, mates={2: mate}, rivals={9: -47.5}, number=1)
+    world.plan.mate_gap, world.ball.called_vel = world.mate_gap, called
+    assert keep_goal(world).verb == verb
+
+
+def test_a_tackler_tells_the_goalie_whose_ball_it_is(believing):
+    tackler = believing(-44, -45.2, rivals={11: -46}, facing=180, number=2)
+    best_tackle(tackler)
+    tackler.steps, tackler.ball.vel = tackler.steps + 1, tackler.ball.called_vel
+    tackler.ball.pos += tackler.ball.vel
+    speak(tackler)
+    goalie = believing(-50, tackler.ball.pos, tackler.ball.vel * 0.94, number=1)
+    assert not is_as_called(goalie)
+    listen(goalie, new(Percept, message=tackler.orders.message, speaker=2))
+    assert is_as_called(goalie)
 
 
 def test_the_coach_gives_forwards_the_fastest_types_and_no_type_twice():
@@ -143,5 +194,5 @@ def test_the_coach_gives_forwards_the_fastest_types_and_no_type_twice():
 @pytest.mark.parametrize(("by_mate", "verb"), [(False, Verb.CATCH), (True, Verb.TACKLE)])
 def test_the_goalie_catches_a_shot_but_never_a_mate_s_ball(believing, by_mate, verb):
     world = believing(-50, -48.85, ball_vel=-2.5 + 1.2j, number=1)
-    world.ball.last_near_mate, world.ball.called_vel = by_mate, world.ball.vel * by_mate
+    world.ball.called_vel = world.ball.vel * by_mate
     assert keep_goal(world).verb == verb

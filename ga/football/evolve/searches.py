@@ -4,18 +4,17 @@ A run with several kinds draws each sample from all of them, and updates each by
 Real genes run from 0 to 1.
 """
 
-from collections.abc import Sequence
 from typing import Any, Protocol
 
 import numpy as np
-from deap import cma
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from evoleven.ga.toolbox import Individual
-
 Genes = NDArray[np.float64]
 
+STRIDE = 0.45  # spreads, by which luck alone moves each gene in a first step
+SLOWING_STEPS = 40
+RECENCY = 5  # the average is over about the last of so many parts of the path
 ODDS_STEP = 0.5
 LEAST_ODDS = 0.002  # so that no useful action is ever ruled out
 
@@ -34,33 +33,37 @@ class Search(Protocol):
     def restore(self, state: dict[str, Any]) -> None: ...
 
 
-class Correlated:
-    """DEAP's CMA-ES (Hansen and Ostermeier), whose cost grows with the square of the genes."""
+class Climbing:
+    """For scores that are mostly luck: simultaneous perturbation (Spall) with averaging (Polyak).
 
-    _STATE = ("centroid", "sigma", "pc", "ps", "C", "B", "BD", "diagD", "update_count")
+    A sample has every gene one `spread` above or below the climber's. The climber steps towards good
+    samples and away from bad ones, so every game counts. Luck makes it stagger, and so the centre is
+    an average of its latest places.
+    """
 
-    def __init__(self, start: Sequence[float] | Genes, spread: float, count: int) -> None:
-        self._strategy = cma.Strategy(start, spread, lambda_=count)
-
-    @property
-    def centre(self) -> Genes:
-        return self._strategy.centroid
+    def __init__(self, start: Genes, spread: float) -> None:
+        self.centre, self._climber, self._spread, self._steps = start, start, spread, 0
 
     def sample(self, generator: Generator, count: int) -> Genes:
-        """DEAP's own `generate` draws from NumPy's global generator, which a run cannot own."""
-        steps = generator.standard_normal((count, self._strategy.dim)) @ self._strategy.BD.T
-        return np.clip(self.centre + self._strategy.sigma * steps, 0, 1)
+        signs = generator.choice([-1, 1], (count, len(self.centre)))
+        return np.clip(self._climber + self._spread * signs, 0, 1)
 
     def update(self, ranked: Genes) -> None:
-        self._strategy.update([Individual(genes, -rank) for rank, genes in enumerate(ranked)])
+        worths = np.linspace(1, -1, len(ranked))
+        stride = STRIDE / np.sqrt(1 + self._steps / SLOWING_STEPS) / np.linalg.norm(worths)
+        self._climber = np.clip(self._climber + stride * (worths @ ranked), 0, 1)
+        share = RECENCY / (self._steps + RECENCY)
+        self.centre = self.centre + share * (self._climber - self.centre)
+        self._steps += 1
 
     def state(self) -> dict[str, Any]:
-        return {name: np.asarray(getattr(self._strategy, name)).tolist() for name in self._STATE}
+        places = {"centroid": self.centre.tolist(), "climber": self._climber.tolist()}
+        return places | {"update_count": self._steps}
 
     def restore(self, state: dict[str, Any]) -> None:
-        self._strategy = cma.Strategy(state["centroid"], 1, lambda_=self._strategy.lambda_)
-        for name, value in state.items():
-            setattr(self._strategy, name, np.array(value) if isinstance(value, list) else value)
+        """A version 1 run has no climber."""
+        self.centre, self._steps = np.array(state["centroid"]), state["update_count"]
+        self._climber = np.array(state.get("climber", self.centre))
 
 
 class Separable:

@@ -202,7 +202,9 @@ class EvolveSettings(RunSettings):
     def refuse_unused(self) -> None:
         """For a new run. A default may be named, so that any run's settings can start another."""
         tunes = self.genes != "table"
-        unused = dict.fromkeys(_BREEDING if tunes else ("spread", "self_play"), f'genes = "{self.genes}"')
+        unused = dict.fromkeys(
+            _BREEDING if tunes else ("spread", "self_play"), f'genes = "{self.genes}"'
+        )
         if not self.surrogate:
             unused["guided"] = "surrogate = false"
         if self.win_rate:

@@ -3,7 +3,7 @@
 One game says little about one sample, so no sample is ever chosen. The centre of the search, which
 averages many, is the team: it leads, joins the league, and races its recent past to be champion.
 
-In self-play a sample meets its mirror image, which differs from the centre in just the opposite way.
+In self-play a sample meets its mirror image, which differs from the centre in the opposite way.
 That doubles the gap between the sides and adds no noise, so a game says as much as four others.
 """
 
@@ -14,6 +14,7 @@ from typing import Any
 
 import numpy as np
 
+from evoleven.agent.beliefs.tactics import TABLE_GENES
 from evoleven.agent.rules.pitch import HALF_LENGTH, HALF_WIDTH, ROLES, TEAM_SIZE
 from evoleven.agent.team.team import Team
 from evoleven.ga.football.evolve.evolution import Evolution
@@ -21,7 +22,7 @@ from evoleven.ga.football.evolve.genome import TableGenome
 from evoleven.ga.football.evolve.inputs import Inputs
 from evoleven.ga.football.evolve.members import Member, estimate_scores
 from evoleven.ga.football.evolve.scorer import MIRROR, Scorer, pair
-from evoleven.ga.football.evolve.searches import Categorical, Correlated, Genes, Search, Separable
+from evoleven.ga.football.evolve.searches import Categorical, Climbing, Genes, Search, Separable
 from evoleven.ga.football.evolve.settings import LEAGUE_GENERATIONS_PER_OPPONENT, EvolveSettings
 from evoleven.ga.football.genome import Genome, gene_kinds
 from evoleven.ga.runs import Row
@@ -51,15 +52,19 @@ class TunedGenome(TableGenome):
         self.starts = {kind: shares[at] for kind, at in genome.parts.items()}
         if "formation" in self.starts:
             self.starts["formation"] = np.full(4 * len(ROLES) + 2 * (TEAM_SIZE - 1), 0.5)
+        # Genes that the team never uses would only drift, and a table evolved later needs them.
+        on_ball = {template.actions[each] for each in np.ravel(template.tables)[self._on_ball]}
+        is_idle = on_ball == {"best_play"} and "table" not in genome.parts
+        self._idle = np.isin(genome.names, [f"tactics.{it}" for it in TABLE_GENES]) & is_idle
         self.real_genes = sum(len(own) for kind, own in self.starts.items() if kind != "table")
         if "table" in self.starts:
             self.starts["table"] = self._own[genome.parts["table"]]
 
-    def mirror_image(self, sample: Sequence[float], centre: Sequence[float]) -> list[float]:
+    def mirror_images(self, drawn: Genes, centre: Sequence[float]) -> Genes:
         """An action has no opposite, so the table is the centre's."""
-        real = self.real_genes
-        opposite = np.clip(2 * np.array(centre[:real]) - sample[:real], 0, 1)
-        return [*opposite.tolist(), *centre[real:]]
+        images = np.clip(2 * drawn.mean(axis=0) - drawn, 0, 1)
+        images[:, self.real_genes :] = centre[self.real_genes :]
+        return images
 
     def team(self, genes: Sequence[float], name: str = "evolved") -> Team:
         """A search that was stored with fewer genes leaves the later ones as they are."""
@@ -71,6 +76,7 @@ class TunedGenome(TableGenome):
             elif kind != "table":
                 own = genome.low[at][: len(own)] + (genome.high - genome.low)[at][: len(own)] * own
             vector[at][: len(own)] = own.round(_DECIMALS[kind])
+        vector[self._idle] = self._own[self._idle]
         return genome.decode(np.clip(vector, genome.low, genome.high), name)
 
     def _shifts(self, genes: Genes) -> Genes:
@@ -82,11 +88,11 @@ class TunedGenome(TableGenome):
         balls = np.array([0j, *formation.balls]).view(float).reshape(-1, 1, 2)
         return (shift + follow * balls / (HALF_LENGTH, HALF_WIDTH)).ravel()
 
-    def searches(self, spread: float, count: int) -> dict[str, Search]:
+    def searches(self, spread: float) -> dict[str, Search]:
         """By their names in a checkpoint, in the order of their genes."""
         starts, searches = self.starts, dict[str, Search]()
         if few := [starts[kind] for kind in ("tactics", "formation") if kind in starts]:
-            searches["search"] = Correlated(np.concatenate(few), spread, count)
+            searches["search"] = Climbing(np.concatenate(few), spread)
         if "params" in starts:
             searches["params_search"] = Separable(starts["params"], spread)
         if "table" in starts:
@@ -103,7 +109,7 @@ class Tuning(Evolution):
 
     def __init__(self, settings: EvolveSettings, inputs: Inputs, scorer: Scorer) -> None:
         super().__init__(settings, inputs, scorer)
-        self.searches = self.genome.searches(settings.spread, settings.offspring)
+        self.searches = self.genome.searches(settings.spread)
 
     def step(self, generation: int) -> Row:
         settings, scorer, searches = self.settings, self.scorer, self.searches.values()
@@ -115,7 +121,8 @@ class Tuning(Evolution):
             mirrored = round(settings.self_play * len(samples))
             pairings = self._pair([*samples[mirrored:], *[centre] * max(1, settings.rescored)])
         games = self._train(pairings, generation)
-        self._play_mirrors(samples[:mirrored], centre, generation)
+        images = self.genome.mirror_images(drawn, centre)
+        self._play_mirrors(samples[:mirrored], images[:mirrored], generation)
         samples = [member for member in samples if member.games]
         if not samples:
             raise scorer.nothing_counted()
@@ -133,12 +140,12 @@ class Tuning(Evolution):
         spread = 100 * float(np.std(samples, axis=0)[: self.genome.real_genes].mean())
         return self._logbook_row(samples, (spread, spread))
 
-    def _play_mirrors(self, samples: Sequence[Member], centre: Member, generation: int) -> None:
+    def _play_mirrors(self, samples: Sequence[Member], images: Genes, generation: int) -> None:
         scorer, genome = self.scorer, self.genome
         pairings = [pair(sample, MIRROR, self.settings.games) for sample in samples]
         jobs = [
-            replace(job, opponent=genome.team(genome.mirror_image(sample, centre), "mirror"))
-            for job, sample in zip(scorer.jobs(pairings, "mirror", generation), samples, strict=True)
+            replace(job, opponent=genome.team(image, "mirror"))
+            for job, image in zip(scorer.jobs(pairings, "mirror", generation), images, strict=True)
         ]
         played = scorer.score(pairings, scorer.evaluator.outcomes(jobs), "self-play", generation)
         for sample, games in zip(samples, played, strict=True):

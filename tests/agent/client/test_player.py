@@ -55,6 +55,14 @@ def test_a_player_asks_once_not_to_hear_rivals(datagrams):
     assert b"".join(map(player.receive, datagrams)).count(b"(ear (off opp))") == 1
 
 
+@pytest.mark.parametrize("refused", [False, True])
+def test_an_expert_keeps_to_one_leg_where_the_server_knows_no_other_dash(datagrams, refused):
+    player = new_player("expert")
+    for datagram in datagrams[:60] + [b"(error illegal_command_form)\0"] * refused:
+        player.receive(datagram)
+    assert (b"(dash (l " in b"".join(map(player.receive, datagrams[60:]))) != refused
+
+
 def test_damage_is_counted_and_never_costs_a_done(datagrams):
     chance, player, damaged = Random(1), new_player(), 0
     for datagram in datagrams:

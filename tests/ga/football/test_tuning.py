@@ -15,12 +15,23 @@ def test_tactics_evolve_and_resume_exactly(evolve, outcome):
     assert best.tactics != start.tactics and best.tables == start.tables
 
 
-def test_the_search_climbs(evolve, tmp_path):
+def test_self_play_resumes_exactly_and_is_journalled(evolve, outcome):
+    options = {"genes": "table,tactics,formation", "self_play": 0.5, "offspring": 8}
+    whole = evolve("whole", report=True, **options)
+    evolve("parts", generations=2, **options)
+    assert outcome(evolve("parts", resume=True).path) == outcome(whole.path)
+    mirrored = [row for row in whole.journal("matches") if row["stage"] == "self-play"]
+    assert len(mirrored) == 4 * len(whole.logbook) and {it["opponent"] for it in mirrored} == {"-1"}
+
+
+@pytest.mark.parametrize("self_play", [0, 1])
+def test_the_search_climbs(evolve, tmp_path, self_play):
     module = tmp_path / "close.py"
     module.write_text(
         "import evoleven\n@evoleven.fitness\ndef close(game): return -game.team.ball_distance"
     )
-    run = evolve(genes="tactics", modules=[module], offspring=24, generations=10, half_time=20)
+    size = {"offspring": 24, "generations": 10, "half_time": 20}
+    run = evolve(genes="tactics", modules=[module], self_play=self_play, **size)
     distances = run.logbook.select("ball_distance")
     assert sum(distances[-3:]) < sum(distances[:3]) - 1.5
 
@@ -67,6 +78,8 @@ def test_the_budget_is_the_one_asked_for(evolve, options, is_expert, opponents):
         ({"genes": "tactics", "crossover": "one_point"}, "crossover has no effect"),
         ({"genes": "tactics", "expert": False}, "cannot be plain"),
         ({"spread": 0.3}, "spread has no effect"),
+        ({"self_play": 0.5}, "self_play has no effect"),
+        ({"scenario": "keepaway-3v2", "self_play": 1}, "takes no self_play"),
         ({"surrogate": False, "guided": 0.9}, "guided has no effect"),
         ({"win_rate": 50, "race_share": 1}, "race_share has no effect"),
     ],
