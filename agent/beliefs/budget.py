@@ -10,17 +10,17 @@ class Budget(Record):
 
     # Eyes
     alertness: float = 0.6  # times the tactics' `narrow_within`, sees and thinks in every cycle
-    normal_view_within: float = 19.0
-    scans_within: float = 12.0  # chooses where to look, instead of glancing to either side
+    normal_view_within: float = 14.0
+    scans_within: float = 7.0  # chooses where to look, instead of glancing to either side
     reads_motion: bool = True  # takes in how other players move and stand
 
     # Attention
     involved_within: float = 28.0  # follows the other players at every sight
-    idle_study_cycles: int = 4  # between studies of them, farther off
+    idle_study_cycles: int = 6  # between studies of them, farther off
     dozing_beyond: float = 28.0  # lets a sight pass, or if standing one for each such distance
-    contests_within: float = 7.0  # judges the race for the ball at every thought
-    race_cycles: int = 4  # between judgements of a race that is lost
-    coarser_every: float = 20.0  # by which a race is followed one cycle less finely
+    contests_within: float = 4.0  # judges the race for the ball at every thought
+    race_cycles: int = 7  # between judgements of a race that is lost
+    coarser_every: float = 8.0  # by which a race is followed one cycle less finely
     rethink_cycles: int = 5  # between choices of a free spot, or of a rival to mark
     easy_cycles: int = 6  # between second thoughts in a dribble whose chance is over `easy_chance`
     easy_chance: float = 0.93
@@ -28,8 +28,8 @@ class Budget(Record):
 
     # How many of each are weighed
     neck_angles: int = 9
-    free_spots: int = 6
-    marked_rivals: int = 8
+    free_spots: int = 4
+    marked_rivals: int = 7
     shot_targets: int = 12
     pass_headings: int = 20
     pass_refinements: int = 4
@@ -47,17 +47,21 @@ class Budget(Record):
 EXPERT = new(Budget)
 KEENEST: Any = new(
     Budget,
-    alertness=1.1,
-    scans_within=30.0,
-    dozing_beyond=45.0,
-    contests_within=18.0,
-    coarser_every=50.0,
-    rethink_cycles=2,
-    easy_cycles=1,
-    pass_headings=40,
-    pass_cycles=32,
-    dribble_headings=16,
-    outlets=4,
+    alertness=0.95,
+    normal_view_within=19.0,
+    scans_within=18.0,
+    idle_study_cycles=4,
+    dozing_beyond=40.0,
+    contests_within=9.0,
+    race_cycles=4,
+    coarser_every=20.0,
+    rethink_cycles=3,
+    easy_cycles=2,
+    free_spots=6,
+    pass_headings=34,
+    pass_cycles=30,
+    dribble_headings=14,
+    outlets=3,
 )
 PLAIN = new(
     Budget,

@@ -36,9 +36,9 @@ class Search(Protocol):
 class Climbing:
     """For scores that are mostly luck: simultaneous perturbation (Spall) with averaging (Polyak).
 
-    A sample has every gene one `spread` above or below the climber's. The climber steps towards good
-    samples and away from bad ones, so every game counts. Luck makes it stagger, and so the centre is
-    an average of its latest places.
+    A sample has every gene one `spread` above or below the climber's. The climber steps towards
+    good samples and away from bad ones, so every game counts. Luck makes it stagger, and so the
+    centre is an average of its latest places.
     """
 
     def __init__(self, start: Genes, spread: float) -> None:
