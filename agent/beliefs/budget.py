@@ -38,7 +38,6 @@ class Budget(Record):
     dribble_lengths: int = 5
     shielding_angles: int = 8
     clearances: int = 18
-    outlets: int = 2  # mates to whom a second pass might go
 
     veers: bool = True  # changes course by the two-leg dash
     talks: bool = True  # to mates, and to a coach who picks the player types
@@ -61,7 +60,6 @@ KEENEST: Any = new(
     pass_headings=34,
     pass_cycles=30,
     dribble_headings=14,
-    outlets=3,
 )
 PLAIN = new(
     Budget,
@@ -89,7 +87,6 @@ PLAIN = new(
     dribble_lengths=3,
     shielding_angles=4,
     clearances=8,
-    outlets=0,
     veers=False,
     talks=False,
 )

@@ -119,8 +119,7 @@ class TacticsRecord(Record):
     pass_chance: float = Gene(0.7, 0.3, 0.98)  # below which a mate is not open
     pass_sacrifice: float = Gene(0.0, -0.3, 1.0)  # the share of worth that a pass may give away
 
-    # Looking ahead
-    foresight: float = Gene(0.5, 0.0, 1.0)  # the share that counts of what a second pass would add
+    # What a play is worth, besides where it ends
     bypass_worth: float = Gene(0.0, -0.2, 0.7)  # the share gained for every three rivals passed
     time_cost: float = Gene(0.0, -0.01, 0.03)  # the share lost in each cycle of a play
     pass_worth: float = Gene(1.0, 0.8, 1.3)
@@ -155,8 +154,6 @@ class TacticsRecord(Record):
     outrun: float = Gene(2.0, 0.0, 12.0)  # how far caught upfield a defender sprints back
     goalie_anchor: float = Gene(5.0, 0.0, 12.0)  # behind the goal, in line with goalie and ball
     goalie_advance: float = Gene(0.0, 0.0, 0.5)  # for each metre that the ball is upfield
-    goalie_wariness: float = Gene(0.3, 0.0, 1.0)  # of a rival who waits for a cross
-    goalie_rush: float = Gene(0.0, 0.0, 0.8)  # the share of the way to a rival who is through
 
 
 GENES = {name: gene for name, gene in vars(TacticsRecord).items() if isinstance(gene, Gene)}

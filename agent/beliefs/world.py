@@ -25,7 +25,6 @@ NOT_CONSULTED = -1
 # Answers to a player who asks, besides a skill's number
 AS_ORDERED, AS_USUAL = -2, -1
 SCRATCH_SIZE = 16
-MOST_OUTLETS = 4
 
 OPTION_NAMES = ("shot", "pass", "dribble", "hold", "clearance")
 SHOT, PASS, DRIBBLE, HOLD, CLEARANCE = range(len(OPTION_NAMES))
@@ -109,13 +108,6 @@ class Option(Record):
     touches: int
 
 
-class Outlet(Record):
-    """A mate who is well placed, and so worth a second pass."""
-
-    place: complex
-    worth: float
-
-
 class Plan(Record):
     """What the player has settled on, which lasts beyond a cycle."""
 
@@ -195,8 +187,6 @@ class World(Record):
     race: Race
     plan: Plan
     options: Annotated[Array[Option], len(OPTION_NAMES)]
-    outlet_count: int
-    outlets: Annotated[Array[Outlet], MOST_OUTLETS]  # the best first
     # For users' functions
     scratch: Annotated[Array[float], SCRATCH_SIZE]
     goals_for: int

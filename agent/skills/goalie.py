@@ -2,7 +2,6 @@
 
 import math
 
-from evoleven.agent.beliefs.tracks import are_rivals, gaps_to, nearest_slot, other_mates, place_of
 from evoleven.agent.beliefs.world import TOO_LATE, World, ball_after
 from evoleven.agent.rules.command import Command, catch, wait
 from evoleven.agent.rules.physics import catch_lengths, kick_reach
@@ -14,7 +13,6 @@ from evoleven.agent.skills.on_ball import best_play
 from evoleven.agent.skills.running import OWN_GOAL, face, face_along, go_to, resting_place, sidestep
 from evoleven.agent.skills.talk import is_as_called
 from evoleven.base.jit import inlined, kernel
-from evoleven.base.lanes import bits
 
 # Metres
 AREA_MARGIN = 0.5
@@ -33,9 +31,6 @@ DIVE_AHEAD = 3.0
 SWEEPING_X = -25.0
 TOUCHED = 5.0  # by which the ball's resting place has moved
 MIGHT_TOUCH = 2.5
-THROUGH_WITHIN = 20.0
-COVERS_WITHIN = 6.0
-POINT_BLANK = 12.0
 
 # Cycles
 SWEEPS_WITHIN = 30
@@ -56,42 +51,17 @@ def in_own_area(pos: complex) -> bool:
 
 
 @inlined
-def _is_through(world: World, ball: complex) -> bool:
-    """Whether a rival with the ball there has only the goalie to beat."""
-    in_front = abs(ball.imag) < ball.real + HALF_LENGTH + world.server.goal_width / 2
-    nearer_goal = gaps_to(world.tracks, OWN_GOAL) < length(ball - OWN_GOAL)
-    covering = other_mates(world) & nearer_goal & (gaps_to(world.tracks, ball) < COVERS_WITHIN)
-    return in_front and length(ball - OWN_GOAL) < THROUGH_WITHIN and not bits(covering)
-
-
-@inlined
-def _towards_the_danger(world: World, ball: complex) -> complex:
-    """A far shot leaves time to get back, while a cross to a nearer rival leaves none."""
-    slot, distance = nearest_slot(world, are_rivals(), OWN_GOAL), length(ball - OWN_GOAL)
-    waiting = place_of(world.tracks, max(slot, 0))
-    if slot < 0 or length(waiting - OWN_GOAL) > distance:
-        return 0j
-    remoteness = clamp(distance / POINT_BLANK - 1.0, 0.0, 1.0)
-    return (waiting - ball) * (world.tactics.goalie_wariness * remoteness)
-
-
-@inlined
 def _guarding_place(world: World) -> complex:
     """On the line from the ball to a point behind the goal, which covers both posts."""
     race, tactics = world.race, world.tactics
     ball = race.contact if race.rival <= SHOT_SOON else ball_after(world, 1)
-    if race.rival < race.mate and ball.real < SWEEPING_X:
-        ball += _towards_the_danger(world, ball)
     advance = tactics.goalie_advance * max(0.0, ball.real - SWEEPING_X)
     depth, anchor = tactics.goalie_depth + advance, OWN_GOAL - tactics.goalie_anchor
     post = world.server.goal_width / 2 - INSIDE_THE_POST + advance
     y = ball.imag * (depth + tactics.goalie_anchor) / max(ball.real - anchor.real, 1.0)
     # Against a ball near the goal line, drop back to the near post.
     x = clamp(world.ball.pos.real - BEHIND_THE_BALL + HALF_LENGTH, NEAREST_THE_LINE, depth)
-    place = complex(x - HALF_LENGTH, clamp(y, -post, post))
-    if race.rival < min(race.mate, SHOT_SOON) and _is_through(world, ball):
-        place += (ball - place) * tactics.goalie_rush
-    return place
+    return complex(x - HALF_LENGTH, clamp(y, -post, post))
 
 
 @kernel

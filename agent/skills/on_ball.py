@@ -7,7 +7,7 @@ the best kick of its own kind. If that has no chance, the player keeps the ball 
 
 from evoleven.agent.beliefs.tracks import nearest_slot, other_mates, place_of
 from evoleven.agent.beliefs.world import CLEARANCE, DRIBBLE, FAR, HOLD, PASS, SHOT, World
-from evoleven.agent.beliefs.worth import SHOOTING_RANGE, find_outlets
+from evoleven.agent.beliefs.worth import SHOOTING_RANGE
 from evoleven.agent.rules.command import Command, wait
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.vectors import length
@@ -40,7 +40,7 @@ def weigh_own_plays(world: World) -> None:
     plan, options = world.plan, world.options
     for kind in range(len(options)):
         drop(options[kind])
-    plan.kept, plan.at_ease, world.outlet_count = 0.0, False, 0
+    plan.kept, plan.at_ease = 0.0, False
     if (world.mode == Mode.PLAY_ON and world.number != 1) or world.mode == Mode.PENALTY_TAKEN:
         _weigh_keeping(world)
     weigh_shots(world, kick_push(world))
@@ -49,8 +49,6 @@ def weigh_own_plays(world: World) -> None:
 @inlined
 def _weigh_keeping(world: World) -> None:
     plan, options = world.plan, world.options
-    if world.budget.outlets and world.mode == Mode.PLAY_ON:
-        find_outlets(world, receivers_of(world))
     weigh_running_on(world)
     unhurried = options[DRIBBLE].chance > world.budget.easy_chance and world.ball.pos.real < ALERT_X
     plan.at_ease = unhurried and world.steps - plan.weighed_at < world.budget.easy_cycles

@@ -69,18 +69,13 @@ def receivers_of(world: World) -> int:
 @kernel
 def promising(world: World, receivers: int, worth: float) -> int:
     """Those of them to whom a pass might be worth more than this."""
-    onward = max(0.0, world.outlets[0].worth - worth) if world.outlet_count else 0.0
-    onward *= world.tactics.foresight
     scale = world.tactics.pass_worth * (1.0 + max(0.0, world.tactics.bypass_worth))
     for slot in each_bit(receivers):
         place = place_of(world.tracks, slot)
         gain = RUN_ON * world.budget.pass_cycles
         gain *= 1.0 if place.real > world.offside_x - NEAR_THE_LAST_LINE else 0.5
         reached = place + capped(RIVAL_GOAL - place, gain)
-        if (
-            scale * threat(world, reached) + onward < worth
-            and length(RIVAL_GOAL - place) > SHOOTING_RANGE
-        ):
+        if scale * threat(world, reached) < worth and length(RIVAL_GOAL - place) > SHOOTING_RANGE:
             receivers &= ~(1 << slot)
     return receivers
 

@@ -31,10 +31,10 @@ SEED = 400
 
 
 def by_hand(situation):
-    """The best of a dozen tables that were tried against `expert` before any was evolved."""
+    """The best of the tables that we tried against each other, before any was evolved."""
     if situation["kickable"] == "yes":
-        pressed_near_goal = situation["place"] == "rival" and situation["advantage"] == "no"
-        return Action.SHOOT if pressed_near_goal else Action.PASS_FARTHEST
+        room_near_goal = situation["place"] == "rival" and situation["advantage"] == "yes"
+        return Action.SHOOT if room_near_goal else Action.PASS_FARTHEST
     return {"me": Action.INTERCEPT, "unknown": Action.LOOK_FOR_BALL}.get(
         situation["closest"], Action.GO_BACK
     )

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from evoleven.agent.beliefs.memory import facing_after
 from evoleven.agent.beliefs.tracks import advance_tracks, place_of, take_in
-from evoleven.agent.beliefs.world import HOLD, PASS, SHOT, TOO_LATE
+from evoleven.agent.beliefs.world import PASS, SHOT, TOO_LATE
 from evoleven.agent.mind.think import order
 from evoleven.agent.protocol.orders import body_text, say_text
 from evoleven.agent.protocol.reports import scan_speech
@@ -73,16 +73,6 @@ def test_room_near_the_goal_is_room_to_score(believing):
     assert has_room(believing(42, 42.6, rivals={1: 50 + 4j, 3: 41 + 1j}))
     assert not has_room(believing(34, 34.6, rivals={1: 50, 3: 45 + 3j, 4: 45 - 3j}))
     assert has_room(believing(0j, 0.6, rivals={1: 50, 3: 15 + 3j, 4: 15 - 3j}))
-
-
-def test_a_place_is_worth_more_for_an_open_lane_to_a_free_mate(believing):
-    def worth_of_dribbling(screen):
-        rivals = {1: 51 + 5j, 2: 47 + 18j, 3: 49 - 20j, 4: screen}
-        world = believing(44 + 22j, 44.6 + 22j, mates={9: 44 - 2j}, rivals=rivals)
-        return world.options[HOLD].worth, world.budget.outlets
-
-    (open_lane, outlets), (shut_lane, _) = map(worth_of_dribbling, (30 + 5j, 44 + 8j))
-    assert (open_lane > shut_lane + 0.02) == (outlets > 0)
 
 
 def test_a_shot_goes_where_the_goalie_is_not(believing):
