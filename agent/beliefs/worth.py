@@ -28,7 +28,9 @@ GOAL_MOUTH = 3.0  # within which a place is no nearer, and no more central
 CARRIED_TO = 4.0  # from the goal's middle
 OPENING_TARGETS = (-6.0, -3.0, 0.0, 3.0, 6.0)
 ELBOW = 0.5
+DANGER_X = -30.0
 
+EMPTY_GOAL = 2.0  # times the cost of a field player's loss
 USUALLY_PASSED = 3  # rivals
 
 SQUARENESS_AT_THE_LINE = 0.3
@@ -62,7 +64,9 @@ def threat(world: World, point: complex) -> float:
 
 @inlined
 def cost_of_losing(world: World, point: complex) -> float:
-    return world.tactics.loss_weight * threat(world, -point)
+    """However bold the tactics, a loss near our goal counts in full."""
+    weight = max(world.tactics.loss_weight, 1.0 if point.real < DANGER_X else 0.0)
+    return weight * (EMPTY_GOAL if world.number == 1 else 1.0) * threat(world, -point)
 
 
 @inlined

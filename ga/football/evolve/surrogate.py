@@ -7,7 +7,7 @@ The same regression on pure noise gives a doubt: a way in which the effects coul
 """
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -23,14 +23,15 @@ Floats = NDArray[np.float64]
 
 MAX_GAMES = 2500
 MAX_REMEMBERED_GENES = 1_000_000
-HALF_LIFE_GAMES = 600  # genes interact, so old teams say less about today's
-SPREAD = 0.7  # of random tables' fitness, expected before any game, in units of a game's noise
-SHARED = 1.0  # the size of each effect that cells share, against a cell's own
+HALF_LIFE_GAMES = 900  # genes interact, so old teams say less about today's
+SPREAD = 0.35  # of random tables' fitness, expected before any game, in units of a game's noise
+SHARED = 2.0  # the size of each effect that cells share, against a cell's own
 LEVEL = 3.0  # the same for an opponent's level
 WORST = 2.0  # standard deviations; a rout counts as no worse than this
 CURIOSITY = 1.5  # the most by which doubts are scaled in guiding one child
 ITERATIONS = 30
 DOUBTS = 6
+RECENT_GAMES = 100
 
 
 class Surrogate:
@@ -45,10 +46,11 @@ class Surrogate:
 
     def remember(self, games: Sequence[tuple[Genes, ScoredGame]]) -> None:
         fitness = np.array([game.fitness for _, game in games])
-        floor = np.median(fitness) - WORST * _spread(fitness)
+        opponents = np.array([game.opponent for _, game in games])
+        floor = _by_opponent(lambda own: np.median(own) - WORST * _spread(own), fitness, opponents)
         genes = np.array([genes for genes, _ in games], np.uint8)
         self._genes = np.concatenate([self._genes, genes])[-self._limit :]
-        self._opponents = [*self._opponents, *(game.opponent for _, game in games)][-self._limit :]
+        self._opponents = [*self._opponents, *opponents.tolist()][-self._limit :]
         self._fitness = [*self._fitness, *np.maximum(fitness, floor).tolist()][-self._limit :]
 
     def fit(self, visits: Visits) -> None:
@@ -75,8 +77,7 @@ class Surrogate:
             ),
             dtype=float,
         )
-        fitness = np.array(self._fitness)
-        target = weights * (fitness - fitness.mean())
+        target = weights * _on_one_scale(np.array(self._fitness), np.array(self._opponents))
         solution, *_ = lsqr(design, target, damp=1, iter_lim=ITERATIONS)
         noise = np.sqrt(np.mean((target - design @ solution) ** 2) / np.mean(weights**2))
         generator, unknowns = (
@@ -133,6 +134,19 @@ def _one_hot(columns: NDArray[Any], values: Floats) -> Any:
     """A sparse matrix whose each row holds its value in each of its columns."""
     rows, each = columns.shape
     return sparse.csr_array((values.repeat(each), columns.ravel(), each * np.arange(rows + 1)))
+
+
+def _by_opponent(measure: Callable[[Floats], Any], fitness: Floats, opponents: Any) -> Floats:
+    """For each game, a measure of all the games against its opponent."""
+    met, which = np.unique(opponents, return_inverse=True)
+    return np.array([measure(fitness[opponents == each]) for each in met])[which]
+
+
+def _on_one_scale(fitness: Floats, opponents: Any) -> Floats:
+    """Or the wide scores against a weak opponent would drown those against a strong one."""
+    spreads = _by_opponent(lambda own: _spread(own[-RECENT_GAMES:]), fitness, opponents)
+    scale = (spreads.mean() + 1e-9) / np.maximum(spreads, spreads.mean() / 2 + 1e-9)
+    return scale * (fitness - _by_opponent(np.mean, fitness, opponents))
 
 
 def _spread(values: Floats) -> float:
