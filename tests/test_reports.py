@@ -136,7 +136,7 @@ def test_the_rules_are_the_champions_table_in_words(run):
     assert [caption for caption, _ in without.pictures] == ["100.0%: Run for the ball, always."]
     pictures = dict(with_ball.pictures)
     assert pictures["33.3%: Shoot, if I am in their end."].count('opacity=".55"') == 2
-    assert "16.7%: Clear the ball upfield, if I am under pressure, and I am in our end." in pictures
+    assert "16.7%: Clear the ball upfield, if I have no room, and I am in our end." in pictures
 
 
 def test_a_run_of_the_first_version_still_gets_its_report(tmp_path):

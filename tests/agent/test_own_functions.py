@@ -144,7 +144,7 @@ def test_a_plain_player_plays_embedded_and_knows_the_score_and_the_others(tmp_pa
             return skills.drive(world)
         return skills.intercept(world) if world.race.chasing else skills.go_back(world)
 
-    [result] = evoleven.match(player, "random", half_time=25, seed=2, log=tmp_path).results
+    [result] = evoleven.match(player, "random", half_time=50, seed=2, log=tmp_path).results
     log = evoleven.read_log(result.log)
     logged = dict(zip(log.time.tolist(), log.score.tolist(), strict=True))
     assert (

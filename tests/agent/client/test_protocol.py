@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from evoleven.agent.protocol import events
 from evoleven.agent.protocol.orders import body_text, checked_name, neck_text, wire_name
-from evoleven.agent.rules.command import Verb, tackle
+from evoleven.agent.rules.command import Verb, tackle, veer
 from evoleven.agent.rules.pitch import RIGHT
 from evoleven.agent.sense.percept import RIVAL, STRANGER
 from evoleven.agent.sense.perception import MALFORMED, feel, hear_mate, look, new_senses, set_pitch
@@ -150,10 +150,12 @@ def test_orders_hold_only_plain_numbers(verb, power, angle, place, neck):
 
 
 def test_the_text_of_each_command():
-    assert b"".join(body_text(verb, 1, 2, 3 - 4j) for verb in Verb) == (
+    assert b"".join(body_text(verb, 1, 2, (3 - 4j) * (verb == Verb.MOVE)) for verb in Verb) == (
         b"(dash 1.00 2.00)(turn 2.00)(kick 1.00 2.00)(catch 2.00)(tackle 2.00 on)(move 3.00 -4.00)"
     )
     assert body_text(*tackle(2)) == b"(tackle 2.00)"
+    assert body_text(*veer(90, 45)) == b"(dash (l 90.00 0) (r 90.00 45))"
+    assert body_text(*veer(90, -45)) == b"(dash (l 90.00 -45) (r 90.00 0))"
 
 
 @given(st.text())

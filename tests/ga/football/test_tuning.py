@@ -4,7 +4,7 @@ import pytest
 
 import evoleven
 from evoleven import EvolevenError
-from evoleven.ga.football.evolve.searches import Categorical, Separable
+from evoleven.ga.football.evolve.searches import Categorical, Climbing, Separable
 
 
 def test_tactics_evolve_and_resume_exactly(evolve, outcome):
@@ -16,22 +16,36 @@ def test_tactics_evolve_and_resume_exactly(evolve, outcome):
 
 
 def test_self_play_resumes_exactly_and_is_journalled(evolve, outcome):
-    options = {"genes": "table,tactics,formation", "self_play": 0.5, "offspring": 8}
+    options = {"genes": "table,tactics,formation", "self_play": 0.5}
     whole = evolve("whole", report=True, **options)
     evolve("parts", generations=2, **options)
     assert outcome(evolve("parts", resume=True).path) == outcome(whole.path)
     mirrored = [row for row in whole.journal("matches") if row["stage"] == "self-play"]
-    assert len(mirrored) == 4 * len(whole.logbook) and {it["opponent"] for it in mirrored} == {"-1"}
+    assert len(mirrored) == 3 * len(whole.logbook) and {it["opponent"] for it in mirrored} == {"-1"}
 
 
-@pytest.mark.parametrize("self_play", [0, 1])
-def test_the_search_climbs(evolve, tmp_path, self_play):
+def test_self_play_alone_gains_on_an_opponent_that_no_sample_meets(evolve):
+    @evoleven.fitness
+    def closer(game):
+        return game.opponent.ball_distance - game.team.ball_distance
+
+    size = {"offspring": 24, "generations": 6, "half_time": 20, "race_share": 0}
+    run = evolve(genes="tactics,formation", modules=[closer], self_play=1, **size)
+    games = evoleven.match(run, "expert", games=10, half_time=20, workers=1).results
+    assert np.mean([closer(game) for game in games]) > 1
+
+
+def test_tactics_that_a_team_never_uses_do_not_drift(evolve):
+    tuned, start = (evoleven.load_team(it).tactics for it in (evolve(genes="tactics"), "expert"))
+    assert tuned.shot_chance == start.shot_chance and tuned.roam != start.roam
+
+
+def test_the_search_climbs(evolve, tmp_path):
     module = tmp_path / "close.py"
     module.write_text(
         "import evoleven\n@evoleven.fitness\ndef close(game): return -game.team.ball_distance"
     )
-    size = {"offspring": 24, "generations": 10, "half_time": 20}
-    run = evolve(genes="tactics", modules=[module], self_play=self_play, **size)
+    run = evolve(genes="tactics", modules=[module], offspring=24, generations=10, half_time=20)
     distances = run.logbook.select("ball_distance")
     assert sum(distances[-3:]) < sum(distances[:3]) - 1.5
 
@@ -124,6 +138,7 @@ def test_a_formation_climbs_alone(evolve):
     ("search", "best"),
     [
         (Separable(np.full(30, 0.5), 0.1), np.linspace(0.1, 0.9, 30)),
+        (Climbing(np.full(30, 0.5), 0.1), np.linspace(0.1, 0.9, 30)),
         (Categorical(np.zeros(12), 0.1, np.ones((12, 4), bool)), np.arange(12) % 4),
     ],
 )
