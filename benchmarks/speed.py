@@ -85,10 +85,11 @@ def pairings(specs):
     tables = [Team("any", (tuple(chance.choices(range(9), k=144)),)) for _ in range(20)]
     sides = {
         f"{spec} against scripted": [(load_team(spec), scripted)] * 20
-        for spec in ["scripted", "swarm", "champion", *specs]
+        for spec in ["scripted", "swarm", *specs]
     }
     sides["20 random tables against scripted"] = [(table, scripted) for table in tables]
-    sides["champion against expert"] = [(builtin_team("champion"), builtin_team("expert"))] * 20
+    for pair in ("veteran", "expert"), ("champion", "expert"), ("champion", "champion"):
+        sides[" against ".join(pair)] = [tuple(map(builtin_team, pair))] * 20
     return {
         name: [MatchJob(*pair, fixtures(2, "speed", at)) for at, pair in enumerate(pairs)]
         for name, pairs in sides.items()

@@ -11,6 +11,7 @@ from evoleven.agent.skills.chase import quickest
 from evoleven.agent.skills.defence import best_tackle, crosses_goal, tackle_odds
 from evoleven.agent.skills.on_ball import best_play
 from evoleven.agent.skills.running import OWN_GOAL, face, face_along, go_to, resting_place, sidestep
+from evoleven.agent.skills.shape import STANDING_WELL
 from evoleven.agent.skills.talk import is_as_called
 from evoleven.base.jit import inlined, kernel
 
@@ -40,7 +41,6 @@ AT_HAND = 2
 SWEEPING_LEAD = 3.0
 
 TOWARDS_BALL = 0.35  # of a side-on stance, so that the neck and the hands both reach it
-STANDING_WELL = 0.97  # a cosine
 DESPERATE_ODDS = 0.1
 SURE_ODDS = 0.8
 

@@ -8,7 +8,7 @@ for standing, and for angles too wide for the legs.
 import math
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.rules.command import Command, dash, turn, veer, wait
+from evoleven.agent.rules.command import Command, Verb, dash, turn, veer, wait
 from evoleven.agent.rules.physics import dash_rate, leg_push, stride_turn, turn_inertia
 from evoleven.agent.rules.pitch import HALF_LENGTH
 from evoleven.agent.rules.vectors import clamp, direction, length, seen_from, squared
@@ -40,9 +40,14 @@ def affordable_power(world: World, power: float) -> float:
 
 
 @inlined
+def _push_of(world: World, power: float) -> float:
+    return power * world.kind.dash_power_rate * world.me.effort
+
+
+@inlined
 def thrust(world: World) -> float:
     """The acceleration of a full dash ahead."""
-    return world.server.max_dash_power * world.kind.dash_power_rate * world.me.effort
+    return _push_of(world, world.server.max_dash_power)
 
 
 @inlined
@@ -86,12 +91,9 @@ def veer_push(world: World, angle: float, push: float) -> complex:
 def steer(world: World, angle: float, power: float) -> Command:
     """Begin a run at `angle` from the body."""
     power = affordable_power(world, power)
-    push = power * world.kind.dash_power_rate * world.me.effort
+    push = _push_of(world, power)
     widest = widest_veer(world, push)
-    if abs(angle) < widest:
-        world.after_turn = power
-    elif widest <= widest_turn(world, length(world.me.vel)):
-        world.after_turn = power
+    if abs(angle) >= widest and widest <= widest_turn(world, length(world.me.vel)):
         return turn_by(world, angle)
     return veer(power, _leg_angle(world, clamp(angle, -widest, widest), push))
 
@@ -126,7 +128,11 @@ def go_to(world: World, point: complex, tolerance: float = 0.5, power: float = 1
         return dash(affordable_power(world, power))
     if squared(offset) < SIDESTEP_DISTANCE**2:
         return sidestep(world, offset, length(offset) * (1.0 - world.kind.player_decay), power)
-    return steer(world, direction(offset), power)
+    angle, power = direction(offset), affordable_power(world, power)
+    command = steer(world, angle, power)
+    if command.verb == Verb.TURN or abs(angle) < widest_veer(world, _push_of(world, power)):
+        world.after_turn = power
+    return command
 
 
 @kernel

@@ -37,7 +37,7 @@ from evoleven.base.files import laid_out, read_json, validated, write_atomically
 from evoleven.base.paths import user_path
 
 FORMAT = "evoleven-team"
-VERSION = 2  # which added params. A team without any is written as 1, for older readers.
+VERSION = 2  # which added params, keenness and more tactics. A team with none is written as 1.
 EVOLVED = Path(__file__).parent / "champion"
 
 Cells = dict[str, str]
@@ -104,13 +104,15 @@ def team_to_json(team: Team) -> dict[str, Any]:
         raise EvolevenError(f"{team.name} is a player in plain Python, which no file can hold")
     names = cell_names(team.features)
     tables = [dict(zip(names, (team.actions[a] for a in t), strict=True)) for t in team.tables]
-    data: dict[str, Any] = {"format": FORMAT, "version": 1, "name": team.name}
+    is_keen = team.settings.keenness > 0
+    version = VERSION if is_keen or team.tactics or len(team.params) else 1
+    data: dict[str, Any] = {"format": FORMAT, "version": version, "name": team.name}
     if team.modules:
         data["modules"] = [Path(module.path).name for module in team.modules]
     data["features"] = {each.name: list(each.values) for each in team.features}
     if extra_actions := team.actions[len(ACTION_NAMES) :]:
         data["extra_actions"] = list(extra_actions)
-    data["settings"] = team.settings.model_dump()
+    data["settings"] = team.settings.model_dump(exclude=None if is_keen else {"keenness"})
     if team.tactics:
         data["tactics"] = team.tactics.model_dump()
     formation = team.formation
@@ -119,7 +121,7 @@ def team_to_json(team: Team) -> dict[str, Any]:
     )
     data["formation"] = formation.name if is_builtin else formation_to_json(formation)
     if len(team.params):
-        data |= {"version": VERSION, "params": team.params.tolist()}
+        data["params"] = team.params.tolist()
     if len(tables) == 1:
         return data | {"table": tables[0]}
     return data | {"tables": dict(zip(ROLES, tables, strict=True))}

@@ -106,13 +106,20 @@ def test_a_plain_table_is_compared_with_the_richer_one():
     assert comparison.settings["expert skills"] == (False, True)
 
 
-def test_a_version_1_expert_opens_whole():
-    file = Path(__file__).parent / "samples" / "expert-v1.json"
+@pytest.mark.parametrize("sample", ["expert-v1.json", "keen-v2.json"])
+def test_a_stored_expert_opens_whole(sample):
+    file = Path(__file__).parent / "samples" / sample
     stored, team = json.loads(file.read_text()), evoleven.load_team(file)
     again = team_to_json(team)
-    for grown in ("tactics", "settings"):
-        assert stored.pop(grown).items() <= again.pop(grown).items()
-    assert again == stored
+    assert stored.pop("tactics").items() <= again.pop("tactics").items()
+    assert again == stored | {"version": 2}
+
+
+def test_only_a_team_that_needs_version_2_is_saved_as_it():
+    plain = evoleven.load_team("scripted")
+    stored, keen = map(team_to_json, (plain, plain.replace(settings={"keenness": 0.5})))
+    assert (stored["version"], "keenness" in stored["settings"]) == (1, False)
+    assert (keen["version"], keen["settings"]["keenness"]) == (2, 0.5)
 
 
 def test_the_finer_actions_work_on_a_plain_budget(tmp_path):

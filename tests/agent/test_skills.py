@@ -69,6 +69,12 @@ def test_an_expert_gains_ground_while_changing_course(believing, angle, side):
     assert (ground > 0.02) == world.budget.veers == body_text(*command).startswith(b"(dash (l ")
 
 
+def test_merely_timing_a_run_starts_none(believing):
+    world = believing(-50, -30 + 9j, facing=-90, number=1)
+    world.after_turn = -1.0
+    assert quickest(world, REACH, TOO_LATE - 1)[0] < TOO_LATE and world.after_turn < 0
+
+
 def test_room_near_the_goal_is_room_to_score(believing):
     assert has_room(believing(42, 42.6, rivals={1: 50 + 4j, 3: 41 + 1j}))
     assert not has_room(believing(34, 34.6, rivals={1: 50, 3: 45 + 3j, 4: 45 - 3j}))

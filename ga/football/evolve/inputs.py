@@ -166,11 +166,12 @@ def _adapted(team: Team, settings: EvolveSettings, extension: Extension) -> Team
     shared = settings.role_tables and len(team.tables) == 1
     is_expert = bool(team.tactics) if settings.expert is None else settings.expert
     is_expert |= "tactics" in settings.genes
+    own = team.settings.model_dump(exclude={"keenness"} if settings.expert is False else None)
     adapted = replace(
         team,
         name="evolved",
         tables=team.tables * len(ROLES) if shared else team.tables,
-        settings=type(team.settings)(**team.settings.model_dump() | settings.team),
+        settings=type(team.settings)(**own | settings.team),
         tactics=(team.tactics or load_team("champion").tactics) if is_expert else None,
     )
     return adapted.extended(extension)

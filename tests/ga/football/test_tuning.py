@@ -62,6 +62,11 @@ def test_by_default_a_table_evolves_at_full_strength(evolve):
     assert (team.tactics, team.formation) == (champion.tactics, champion.formation)
 
 
+def test_a_keen_team_that_is_made_plain_is_keen_no_more(evolve):
+    plain = evolve(start="champion", expert=False, generations=0).champion
+    assert plain.tactics is None and plain.settings.keenness == 0
+
+
 def test_a_table_evolves_on_from_tuned_tactics(evolve):
     tuned = evolve("tuned", genes="tactics", generations=1)
     team = evoleven.load_team(evolve(start=tuned.path, role_tables=True).path)
