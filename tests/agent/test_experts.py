@@ -35,10 +35,9 @@ def test_an_evolved_teams_file_leaves_no_gene_to_its_default(name):
     assert json.loads((EVOLVED / f"{name}.json").read_text())["tactics"].keys() == GENES.keys()
 
 
-@pytest.mark.parametrize("name", ["scripted", "expert"])
+@pytest.mark.parametrize("name", ["scripted", "champion"])
 def test_a_keener_team_beats_its_double(name):
-    team = evoleven.load_team(name)
-    keen = team.replace(settings={"keenness": 1})
+    team, keen = (evoleven.load_team(name).replace(settings={"keenness": it}) for it in (0, 1))
     assert evoleven.match(keen, team, games=30, workers=1).record.goal_difference_interval[0] > 0
 
 

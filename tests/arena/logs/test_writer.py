@@ -36,7 +36,10 @@ def test_a_log_gives_the_statistics_that_its_match_reported(results):
         stats = evoleven.stats(result.log)
         ours, theirs = (stats.left, stats.right)[:: 1 if result.fixture.left else -1]
         assert (ours.name, theirs.name) == (TEAM.name, "swarm")
-        assert (stats.complete, stats.absence, stats.cycles) == (True, None, 20 * HALF_TIME)
+        # As on rcssserver, the clock gains one after a stoppage, even at the very end.
+        last_modes = read_log(result.log).mode[-3:]
+        added = any(mode.startswith(("goal_l", "goal_r", "foul", "offside")) for mode in last_modes)
+        assert (stats.complete, stats.absence, stats.cycles) == (True, None, 20 * HALF_TIME + added)
         assert ours.side_stats == pytest.approx(result.team, abs=1e-4)
         assert theirs.side_stats == pytest.approx(result.opponent, abs=1e-4)
 
