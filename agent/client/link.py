@@ -1,8 +1,13 @@
-"""One player's socket. The server answers each player from a port of its own."""
+"""One player's socket. The server answers each player from a port of its own.
+
+A player is asyncio's own protocol, and so answers a datagram as it arrives. Through a stream, as
+the coach has, every datagram would also pass a queue and wake a task.
+"""
 
 import asyncio
+import socket
 from contextlib import suppress
-from typing import Any
+from typing import Any, Self
 
 from asyncio_dgram import TransportClosed
 
@@ -36,48 +41,77 @@ class TeamRefused(EvolevenError):
 
 
 async def send(stream: Any, datagram: bytes, to: Address | None) -> None:
+    """For an asyncio-dgram stream."""
     # Some systems raise here, or in `recv`, that nobody listened to an earlier datagram.
     with suppress(OSError, TransportClosed):
         if to:
             await stream.send(datagram, to)
 
 
-class Link:
-    """Carries datagrams between a player and their asyncio-dgram stream."""
+def bound_for(server: Address) -> socket.socket:
+    """A socket that only this machine can reach, unless the server is on another."""
+    bound = socket.socket(type=socket.SOCK_DGRAM)
+    bound.bind(("127.0.0.1" if server[0].startswith("127.") else "0.0.0.0", 0))
+    return bound
 
-    def __init__(
-        self, player: ClientPlayer, setup: Setup, stream: Any, front_door: Address
-    ) -> None:
+
+class Link(asyncio.DatagramProtocol):
+    """Carries datagrams between a player and their socket."""
+
+    _transport: asyncio.DatagramTransport
+
+    def __init__(self, player: ClientPlayer, setup: Setup, front_door: Address) -> None:
         self.player = player
         self._setup = setup
-        self._stream = stream
         self._front_door = front_door
         self._peer: Address | None = None
         self._loop = asyncio.get_running_loop()
         self._deadline: asyncio.TimerHandle | None = None
-        self._playing: asyncio.Task[None] | None = None
-        self._acting: asyncio.Task[None] | None = None
+        self._answered = asyncio.Event()
+        self._refusal: Exception | None = None
         # Done when the player has heard that time is over, or their mind has raised an error.
         self.ended: asyncio.Future[Exception | None] = self._loop.create_future()
+
+    async def open(self, bound: socket.socket) -> Self:
+        self._transport, _ = await self._loop.create_datagram_endpoint(lambda: self, sock=bound)
+        return self
 
     async def join(self, greeting: bytes, patience: float) -> bool:
         tries = 0  # counted, so that a pause of our own uses up no patience
         while self._peer is None:
-            try:
+            self._refusal = None
+            self._answered.clear()
+            self._transport.sendto(greeting, self._front_door)
+            with suppress(TimeoutError):
                 async with asyncio.timeout(RETRY):
-                    await self._knock(greeting)
-            except TimeoutError:
-                tries += 1
-                if self._peer is None and tries * RETRY >= patience:
-                    return False
-        self._playing = asyncio.create_task(self._play())
-        return True
+                    await self._answered.wait()
+            tries += 1
+            if self._peer is None and self._refusal:
+                raise self._refusal
+            if tries * RETRY >= patience:
+                break
+        return self._peer is not None
 
-    async def _knock(self, greeting: bytes) -> None:
-        await send(self._stream, greeting, self._front_door)
-        while self._peer is None:
-            with suppress(OSError):
-                self._greet(*await self._stream.recv())
+    def datagram_received(self, datagram: bytes, sender: Any) -> None:
+        player = self.player
+        try:
+            if sender == self._peer:
+                if reply := player.receive(datagram):
+                    self._transport.sendto(reply, sender)
+                elif player.finished:
+                    self._end(None)
+                if player.awaits_see or self._deadline:
+                    self._keep_deadline()
+            elif self._peer is None:
+                self._greet(datagram, sender)
+            else:
+                player.bad_messages += sender != self._front_door
+        except Exception as error:
+            if self._peer:
+                self._end(error)
+            else:
+                self._refusal = error
+                self._answered.set()
 
     def _greet(self, datagram: bytes, sender: Address) -> None:
         """A server with several addresses may answer from another than the one that we asked."""
@@ -91,33 +125,7 @@ class Link:
             self.player.receive(datagram)
             if is_welcome or self.player.time >= 0:
                 self._peer = sender
-
-    async def _play(self) -> None:
-        player, stream = self.player, self._stream
-        while True:
-            try:
-                datagram, sender = await stream.recv()
-                if sender != self._peer:
-                    player.bad_messages += sender != self._front_door
-                elif reply := self._reply_to(datagram):
-                    await stream.send(reply, sender)
-            except OSError:
-                continue
-            except TransportClosed:
-                return
-
-    def _reply_to(self, datagram: bytes) -> bytes:
-        player = self.player
-        try:
-            reply = player.receive(datagram)
-        except Exception as error:
-            self._end(error)
-            return b""
-        if not reply and player.finished:
-            self._end(None)
-        if player.awaits_see or self._deadline:
-            self._keep_deadline()
-        return reply
+                self._answered.set()
 
     def _keep_deadline(self) -> None:
         if not self.player.awaits_see and self._deadline:
@@ -130,7 +138,7 @@ class Link:
         self._deadline = None
         try:
             if reply := self.player.act_now():
-                self._acting = asyncio.create_task(send(self._stream, reply, self._peer))
+                self._transport.sendto(reply, self._peer)
         except Exception as error:
             self._end(error)
 
@@ -138,9 +146,9 @@ class Link:
         if not self.ended.done():
             self.ended.set_result(error)
 
-    async def leave(self) -> None:
-        for pending in self._deadline, self._playing, self._acting:
-            if pending:
-                pending.cancel()
-        await send(self._stream, BYE, self._peer)
-        self._stream.close()
+    def leave(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+        if self._peer:
+            self._transport.sendto(BYE, self._peer)
+        self._transport.close()

@@ -5,12 +5,11 @@ import socket
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from functools import partial
-from typing import Any
 
 import asyncio_dgram
 
 from evoleven.agent.client.coach import ClientCoach
-from evoleven.agent.client.link import NO_ROOM, Address, Link, TeamRefused
+from evoleven.agent.client.link import NO_ROOM, Address, Link, TeamRefused, bound_for
 from evoleven.agent.client.minds import new_minds
 from evoleven.agent.client.player import ClientPlayer
 from evoleven.agent.client.rejoining import rejoin, score_if_gone
@@ -36,12 +35,6 @@ async def _resolve(host: str, port: int) -> Address:
         raise EvolevenError(f"cannot find the host {host!r}") from None
 
 
-async def _open(server: Address, given: socket.socket | None) -> Any:
-    if given:
-        return await asyncio_dgram.from_socket(given)
-    return await asyncio_dgram.bind(("127.0.0.1" if server[0].startswith("127.") else "0.0.0.0", 0))
-
-
 def _cycles_felt(links: Sequence[Link]) -> int:
     return sum(link.player.cycles_felt for link in links)
 
@@ -64,7 +57,7 @@ async def _come_back(
     links: Sequence[Link], server: Address, refusal: TeamRefused, silence: float
 ) -> bool:
     """Our goalie's place is taken: by ourselves before a crash, or else by another team."""
-    with closing(await _open(server, None)) as stream:
+    with closing(await asyncio_dgram.from_socket(bound_for(server))) as stream:
         goals = await score_if_gone(stream, server, refusal.team)
     if goals is None:
         raise refusal
@@ -113,10 +106,11 @@ async def play_team(
         setup = Setup(wire_name(team.name) if name is None else checked_name(name))
         server = await _resolve(host, port)
         for index, mind in enumerate(new_minds(team)):
-            stream = await _open(server, sockets[index] if sockets else None)
-            links.append(Link(ClientPlayer(index + 1, setup, mind), setup, stream, server))
+            link = Link(ClientPlayer(index + 1, setup, mind), setup, server)
+            links.append(await link.open(sockets[index] if sockets else bound_for(server)))
         if team.tactics:
-            stream = await _open(server, sockets[TEAM_SIZE] if sockets else None)
+            bound = sockets[TEAM_SIZE] if sockets else bound_for(server)
+            stream = await asyncio_dgram.from_socket(bound)
             coach = ClientCoach(
                 setup, stream, server, team.formation.roles, partial(_cycles_felt, links)
             )
@@ -138,7 +132,7 @@ async def play_team(
         return report_on(setup, [link.player for link in links])
     finally:
         for link in links:
-            await link.leave()
+            link.leave()
         if coach:
             await coach.close()
         for unused in (sockets or ())[len(links) + bool(coach) :]:

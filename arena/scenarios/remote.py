@@ -2,9 +2,6 @@
 
 import socket
 from math import inf
-from typing import Any
-
-import asyncio_dgram
 
 from evoleven.agent.beliefs.world import equip
 from evoleven.agent.client.link import Address, Link
@@ -60,7 +57,7 @@ class _EpisodePlayer(ClientPlayer):
 
 
 async def join_side(
-    side: PolicyPlayer, server: Address, sockets: list[socket.socket], links: list[Any]
+    side: PolicyPlayer, server: Address, sockets: list[socket.socket], links: list[Link]
 ) -> None:
     """Add the side's players to `links`.
 
@@ -69,8 +66,8 @@ async def join_side(
     setup, numbers = Setup(SIDES[side.side]), side.scenario.lineups[side.side].numbers
     for number in range(1, max(numbers, default=0) + 1):
         player = _EpisodePlayer(number, setup, EpisodeMind(side, number))
-        links.append(Link(player, setup, await asyncio_dgram.from_socket(sockets[number]), server))
+        links.append(await Link(player, setup, server).open(sockets[number]))
         if not await links[-1].join(init_text(setup.name, number == 1), JOIN_PATIENCE):
             raise EvolevenError(f"rcssserver did not answer within {JOIN_PATIENCE:g} s")
         if number not in numbers:
-            await links.pop().leave()
+            links.pop().leave()

@@ -228,7 +228,7 @@ async def _play(
         return await _refereed(trainer, sides[0].scenario, count, venue)
     finally:
         for link in links:
-            await link.leave()
+            link.leave()
         stream.close()
         draining.cancel()
         await asyncio.gather(draining, return_exceptions=True)

@@ -311,7 +311,7 @@ def test_experts_hear_each_other(serve, port, monkeypatch):
 
     monkeypatch.setattr(player, "readers", lambda: [*others, listen_in])
     prepare(expert)
-    serve(half_time=20)
+    serve(half_time=60)  # in a shorter game, luck may give the plain team more of the ball
 
     async def game():
         return await asyncio.gather(join(port, "Experts", expert), join(port, "Plain"))
