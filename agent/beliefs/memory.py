@@ -12,6 +12,7 @@ from evoleven.agent.rules.command import Verb, is_veer
 from evoleven.agent.rules.halves import cycles_in, most_halves
 from evoleven.agent.rules.modes import Mode, ball_is_live
 from evoleven.agent.rules.physics import (
+    dash_push,
     kick_awkwardness,
     kick_reach,
     leg_push,
@@ -80,7 +81,7 @@ def facing_after(world: World) -> complex:
         return me.facing * unit(orders.angle / turn_inertia(kind, length(me.vel)))
     if is_veer(orders):
         lag = 1.0 - leg_push(world.server, orders.place.real).real
-        turned = stride_turn(kind, lag * orders.power * kind.dash_power_rate * me.effort)
+        turned = stride_turn(kind, lag * dash_push(kind, me.effort, orders.power))
         return me.facing * unit(math.copysign(turned, orders.place.real))
     return me.facing
 

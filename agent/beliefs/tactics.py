@@ -129,7 +129,7 @@ class TacticsRecord(Record):
     # Keeping close to the ball, as a share of the way to it
     attack_lean: float = Gene(0.0, -0.3, 0.5)  # across the pitch
     defence_lean: float = Gene(0.0, -0.3, 0.5)
-    defence_squeeze: float = Gene(0.0, -0.3, 0.5)  # along it, of those upfield of the ball
+    defence_squeeze: float = Gene(0.0, -0.3, 0.9)  # along it, of those upfield of the ball
     elbow_room: float = Gene(7.0, 1.0, 14.0)  # that a free spot needs from a mate
     straying_cost: float = Gene(0.08, 0.0, 0.3)  # of a free spot, for each metre from the place
 
@@ -146,7 +146,7 @@ class TacticsRecord(Record):
     wide_first: float = Gene(0.0, -1.0, 0.6)  # metres of danger for each metre out, in marking
     marker_loyalty: float = Gene(1.0, 0.0, 2.0)  # to their place, against the way to the rival
     trailing_cost: float = Gene(0.5, 0.0, 2.0)  # of each metre that a marker is on the wrong side
-    anticipation: float = Gene(3.0, 0.0, 10.0)  # times a marked rival's velocity
+    anticipation: float = Gene(3.0, 0.0, 16.0)  # times a marked rival's velocity
     siege_slackness: float = Gene(0.6, 0.0, 1.0)  # the share of `slackness`, in an urgent run
     defender_floor: float = Gene(600.0, 0.0, 3000.0)  # stamina that defenders keep back besides
     haste: float = Gene(40.0, 4.0, 50.0)  # power for each metre still to go, unless it is urgent
@@ -154,6 +154,10 @@ class TacticsRecord(Record):
     outrun: float = Gene(2.0, 0.0, 12.0)  # how far caught upfield a defender sprints back
     goalie_anchor: float = Gene(5.0, 0.0, 12.0)  # behind the goal, in line with goalie and ball
     goalie_advance: float = Gene(0.0, 0.0, 0.5)  # for each metre that the ball is upfield
+
+    # The wings
+    wing_depth: float = Gene(0.0, -0.05, 0.25)  # of a marker, for each metre from the middle
+    dribbler_width: float = Gene(0.0, -0.4, 0.8)  # more of their y that they are expected to keep
 
 
 GENES = {name: gene for name, gene in vars(TacticsRecord).items() if isinstance(gene, Gene)}

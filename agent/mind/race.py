@@ -39,15 +39,16 @@ OPEN_FIELD_X = -30.0
 
 
 @inlined
-def _dribbling_heading(pos: complex) -> complex:
+def _dribbling_heading(world: World, pos: complex) -> complex:
     wing = clamp((pos.real - CUT_IN_END) / CUT_IN_LENGTH, 0.0, WIDEST_COURSE)
+    wing += world.tactics.dribbler_width
     return resized(complex(DRIBBLER_TARGET_X, wing * pos.imag) - pos, 1.0)
 
 
 @inlined
 def _find_blocker(world: World, runners: Runners) -> None:
     race, tactics = world.race, world.tactics
-    heading = _dribbling_heading(race.contact)
+    heading = _dribbling_heading(world, race.contact)
     point = race.contact + heading * tactics.block_distance
     reluctance = tactics.defender_reluctance * (race.contact.real > OPEN_FIELD_X)
     handicap = where(lanes(world.roles) == DEFENDER, reluctance, 0.0)

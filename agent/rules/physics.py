@@ -18,6 +18,12 @@ def dash_rate(server: ServerParams, angle: float) -> float:
 
 
 @inlined
+def dash_push(kind: PlayerType, effort: float, power: float) -> float:
+    """The acceleration of a dash straight ahead."""
+    return power * kind.dash_power_rate * effort
+
+
+@inlined
 def leg_push(server: ServerParams, angle: float) -> complex:
     """A leg's push from the body, as a share of its push straight ahead."""
     return unit(angle) * dash_rate(server, angle)

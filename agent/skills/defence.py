@@ -1,39 +1,32 @@
 """Blocking and tackling."""
 
-from evoleven.agent.beliefs.reach import rivals_least
-from evoleven.agent.beliefs.tracks import are_mates, are_rivals, gaps_to, nearest_slot, place_of
+from evoleven.agent.beliefs.reach import Runners, expect_a_kick
+from evoleven.agent.beliefs.tracks import are_rivals, nearest_slot, place_of
 from evoleven.agent.beliefs.world import FAR, NO_ONE, TOO_LATE, World
-from evoleven.agent.beliefs.worth import expected_worth, threat
 from evoleven.agent.rules.command import Command, tackle
 from evoleven.agent.rules.modes import Mode
 from evoleven.agent.rules.physics import tackle_risk
 from evoleven.agent.rules.pitch import HALF_LENGTH
-from evoleven.agent.rules.vectors import capped, clamp, length, resized, seen_from, unit
+from evoleven.agent.rules.vectors import capped, length, resized, seen_from, unit
 from evoleven.agent.skills.chase import chase
+from evoleven.agent.skills.dribble import RIVAL_IN_REACH
+from evoleven.agent.skills.passing import follow_ball, receivers_of
 from evoleven.agent.skills.running import OWN_GOAL, go_to, resting_place
-from evoleven.agent.skills.shape import on_pitch, stand
-from evoleven.agent.skills.touch import inside
+from evoleven.agent.skills.shape import stand
 from evoleven.base.jit import inlined, kernel
-from evoleven.base.lanes import least, where
 
 # Metres
 DANGER_ZONE = 18.0  # from our goal
 IN_PLACE = 0.45
 POST_MARGIN = 0.5
 OWN_GOAL_MARGIN = 3.0
-HOLDS_WITHIN = 1.1
 BESIDE = 0.1
-IN_THE_WAY = 0.75
+SHIELDED_WIDTH = 0.75
 
 SAVED_IN_TIME = 3  # cycles
 DESPERATE_ODDS = 0.2
 
 TACKLE_ANGLES = tuple(float(angle) for angle in range(-120, 121, 15))
-ROLL = 8.0  # times its speed that a tackled ball is taken to run
-# The chance that the loose ball is ours
-CHANCE_A_METRE = 0.06  # of a mate's lead
-LEAST_CHANCE = 0.1
-CHANCE_IF_OUT = 0.2
 GOAL_WORTH = 0.17  # for each metre a cycle
 OWN_GOAL_COST = 2.0
 
@@ -58,12 +51,12 @@ def _odds_with(world: World, exponent: float) -> float:
 @kernel
 def _would_foul(world: World) -> bool:
     """A foul is surer, but never from behind, which would risk a card."""
-    if world.rival_gap > HOLDS_WITHIN or world.mode != Mode.PLAY_ON:
+    if world.rival_gap > RIVAL_IN_REACH or world.mode != Mode.PLAY_ON:
         return False
     me, ball = world.me.pos, world.ball.pos
     holder = place_of(world.tracks, nearest_slot(world, are_rivals(), ball))
     offset = seen_from(holder - me, resized(ball - me, 1.0))
-    from_behind = offset.real < world.ball.distance + BESIDE and abs(offset.imag) < IN_THE_WAY
+    from_behind = offset.real < world.ball.distance + BESIDE and abs(offset.imag) < SHIELDED_WIDTH
     doubtful = _odds_with(world, world.server.tackle_exponent) < world.tactics.foul_below
     return doubtful and not from_behind
 
@@ -93,14 +86,8 @@ def should_tackle(world: World) -> bool:
 
 
 @inlined
-def _worth_of_loose_ball(world: World, velocity: complex) -> float:
-    end = on_pitch(world.ball.pos + velocity * ROLL, -0.1)
-    gaps = gaps_to(world.tracks, end)
-    lead = rivals_least(gaps) - least(where(are_mates(), gaps, FAR))
-    ours = clamp(0.5 + CHANCE_A_METRE * lead, LEAST_CHANCE, 1.0 - LEAST_CHANCE)
-    worth = expected_worth(
-        world, ours if inside(end) > 0.0 else CHANCE_IF_OUT, threat(world, end), end
-    )
+def _worth_of_tackle(world: World, runners: Runners, receivers: int, velocity: complex) -> float:
+    worth = follow_ball(world, runners, receivers, velocity, 0.0).worth
     worth += (
         GOAL_WORTH * length(velocity) * crosses_goal(world, velocity, HALF_LENGTH, -POST_MARGIN)
     )
@@ -111,11 +98,12 @@ def _worth_of_loose_ball(world: World, velocity: complex) -> float:
 def best_tackle(world: World) -> Command:
     """Tackle the ball to where it does most good."""
     server, best, best_worth = world.server, 0.0, -FAR
+    runners, receivers = expect_a_kick(world), receivers_of(world)
     for angle in TACKLE_ANGLES:
         force = server.max_tackle_power * server.tackle_power_rate * (1.0 - abs(angle) / 180.0)
         push = world.me.facing * unit(angle) * force
         velocity = capped(world.ball.vel + push, server.ball_speed_max)
-        worth = _worth_of_loose_ball(world, velocity)
+        worth = _worth_of_tackle(world, runners, receivers, velocity)
         if worth > best_worth:
             best, best_worth, world.ball.called_vel = angle, worth, velocity
     world.plan.tackled_at = world.steps

@@ -80,6 +80,7 @@ def marking_place(world: World) -> complex:
     place += tactics.anticipation * velocity_of(world.tracks, plan.marked)
     openness = clamp((place.real - TIGHTEST_X) * (1 / LOOSENING), 0.0, 1.0)
     goal_side = resized(OWN_GOAL - place, tactics.mark_depth * (1.0 + openness) / 2)
+    goal_side -= tactics.wing_depth * abs(place.imag) * openness
     place += goal_side + resized(world.race.contact - place, tactics.mark_front)
     if world.role == DEFENDER:
         line, x = world.home.real, place.real - tactics.line_depth * openness

@@ -4,6 +4,8 @@ A set of receivers is a bit for each slot. Kicks go straight at each receiver, t
 hard to soft, since a softer kick is no use once a harder one is cut out, then near the best so far.
 """
 
+from typing import NamedTuple
+
 from evoleven.agent.beliefs.reach import Runners, expect_a_kick, rivals_least, shortfalls
 from evoleven.agent.beliefs.tracks import is_slot, other_mates, place_of
 from evoleven.agent.beliefs.world import CLEARANCE, FAR, NO_ONE, PASS, Option, World
@@ -54,6 +56,15 @@ SOON_CUT_OUT = 9  # a softer kick could stop short of a rival who is farther off
 RISK_A_CYCLE = 0.01  # for which the receiver has not been seen
 
 
+class Flight(NamedTuple):
+    worth: float
+    chance: float  # that the receiver gets the ball
+    margin: float  # by which rivals miss it, in doubts
+    end: complex
+    cycles: int
+    receiver: int
+
+
 @kernel
 def receivers_of(world: World) -> int:
     """The field players who are onside and whose places are known."""
@@ -99,12 +110,12 @@ def _chance_of_taking(
     return likelihood(min(margin, inside(end) / doubt)) * (1.0 - fumble - stale)
 
 
-@kernel
-def _weigh_kick(
-    world: World, runners: Runners, option: Option, receivers: int, velocity: complex, touches: int
-) -> bool:
-    """Whether a softer kick is worth trying."""
-    ball, lead = world.ball.pos, (touches - 1) * world.tactics.second_touch_cost
+@inlined
+def follow_ball(
+    world: World, runners: Runners, receivers: int, velocity: complex, lead: float
+) -> Flight:
+    """Until someone has it or it is out. Everyone has a start of `lead` cycles."""
+    ball = world.ball.pos
     margin, lost_at, worth, chance, receiver = FAR, ball, 0.0, 0.0, NO_ONE
     for cycles in range(1, world.budget.pass_cycles):
         pos = ball + velocity * world.roll[cycles]
@@ -118,14 +129,26 @@ def _weigh_kick(
             break
         arrived = receivers & bits(missing < -lead)
         if arrived:
-            if not _is_a_pass(world, pos):
-                return False
             receiver = lowest_bit(arrived)
             worth = world.tactics.pass_worth * worth_of_having(world, runners, pos, missing, cycles)
             speed = length(velocity) * (world.roll[cycles + 1] - world.roll[cycles])
             chance = _chance_of_taking(world, receiver, speed, margin, pos)
             break
     worth = expected_worth(world, chance, worth, lost_at)
+    return Flight(worth, chance, margin, pos, cycles, receiver)
+
+
+@kernel
+def _weigh_kick(
+    world: World, runners: Runners, option: Option, receivers: int, velocity: complex, touches: int
+) -> bool:
+    """Whether a softer kick is worth trying."""
+    ball, lead = world.ball.pos, (touches - 1) * world.tactics.second_touch_cost
+    worth, chance, margin, end, cycles, receiver = follow_ball(
+        world, runners, receivers, velocity, lead
+    )
+    if receiver != NO_ONE and not _is_a_pass(world, end):
+        return False
     if touches > 1:
         worth, chance = (
             expected_worth(world, world.plan.kept, worth, ball),

@@ -8,8 +8,8 @@ for standing, and for angles too wide for the legs.
 import math
 
 from evoleven.agent.beliefs.world import World
-from evoleven.agent.rules.command import Command, Verb, dash, turn, veer, wait
-from evoleven.agent.rules.physics import dash_rate, leg_push, stride_turn, turn_inertia
+from evoleven.agent.rules.command import Command, dash, turn, veer, wait
+from evoleven.agent.rules.physics import dash_push, dash_rate, leg_push, stride_turn, turn_inertia
 from evoleven.agent.rules.pitch import HALF_LENGTH
 from evoleven.agent.rules.vectors import clamp, direction, length, seen_from, squared
 from evoleven.base.jit import inlined, kernel
@@ -40,14 +40,9 @@ def affordable_power(world: World, power: float) -> float:
 
 
 @inlined
-def _push_of(world: World, power: float) -> float:
-    return power * world.kind.dash_power_rate * world.me.effort
-
-
-@inlined
 def thrust(world: World) -> float:
     """The acceleration of a full dash ahead."""
-    return _push_of(world, world.server.max_dash_power)
+    return dash_push(world.kind, world.me.effort, world.server.max_dash_power)
 
 
 @inlined
@@ -87,15 +82,20 @@ def veer_push(world: World, angle: float, push: float) -> complex:
     return (leg_push(world.server, _leg_angle(world, angle, push)) + 1.0) * (push / 2)
 
 
+@inlined
+def _change_course(world: World, angle: float, power: float) -> tuple[Command, bool]:
+    """The first step, and whether the run then goes straight on."""
+    push = dash_push(world.kind, world.me.effort, power)
+    widest = widest_veer(world, push)
+    if abs(angle) >= widest and widest <= widest_turn(world, length(world.me.vel)):
+        return turn_by(world, angle), True
+    return veer(power, _leg_angle(world, clamp(angle, -widest, widest), push)), abs(angle) < widest
+
+
 @kernel
 def steer(world: World, angle: float, power: float) -> Command:
     """Begin a run at `angle` from the body."""
-    power = affordable_power(world, power)
-    push = _push_of(world, power)
-    widest = widest_veer(world, push)
-    if abs(angle) >= widest and widest <= widest_turn(world, length(world.me.vel)):
-        return turn_by(world, angle)
-    return veer(power, _leg_angle(world, clamp(angle, -widest, widest), push))
+    return _change_course(world, angle, affordable_power(world, power))[0]
 
 
 @kernel
@@ -114,7 +114,7 @@ def face_along(world: World, heading: complex) -> Command:
 def sidestep(world: World, offset: complex, distance: float, power: float) -> Command:
     """Without turning, dash `distance` towards `offset` from the body, with at most `power`."""
     angle = direction(offset)
-    rate = world.me.effort * world.kind.dash_power_rate * dash_rate(world.server, angle)
+    rate = dash_push(world.kind, world.me.effort, dash_rate(world.server, angle))
     return dash(affordable_power(world, min(power, distance / rate)), angle)
 
 
@@ -128,9 +128,9 @@ def go_to(world: World, point: complex, tolerance: float = 0.5, power: float = 1
         return dash(affordable_power(world, power))
     if squared(offset) < SIDESTEP_DISTANCE**2:
         return sidestep(world, offset, length(offset) * (1.0 - world.kind.player_decay), power)
-    angle, power = direction(offset), affordable_power(world, power)
-    command = steer(world, angle, power)
-    if command.verb == Verb.TURN or abs(angle) < widest_veer(world, _push_of(world, power)):
+    power = affordable_power(world, power)
+    command, is_done = _change_course(world, direction(offset), power)
+    if is_done:
         world.after_turn = power
     return command
 

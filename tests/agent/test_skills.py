@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from evoleven.agent.beliefs.memory import facing_after
 from evoleven.agent.beliefs.tracks import advance_tracks, place_of, take_in
 from evoleven.agent.beliefs.world import PASS, SHOT, TOO_LATE
+from evoleven.agent.mind.race import follow_race
 from evoleven.agent.mind.think import order
 from evoleven.agent.protocol.orders import body_text, say_text
 from evoleven.agent.protocol.reports import scan_speech
@@ -18,6 +19,7 @@ from evoleven.agent.sense.percept import RIVAL, Percept, Sightings, add_glimpse
 from evoleven.agent.skills.chase import quickest
 from evoleven.agent.skills.defence import best_tackle, crosses_goal, should_tackle
 from evoleven.agent.skills.goalie import keep_goal
+from evoleven.agent.skills.marking import marking_place
 from evoleven.agent.skills.on_ball import carry_out, has_room, weigh_all
 from evoleven.agent.skills.running import go_to
 from evoleven.agent.skills.talk import is_as_called, listen, receiver_in, speak
@@ -150,6 +152,30 @@ def test_a_tackle_needs_good_odds_and_never_aims_at_our_goal(believing):
     world = believing(-45, -46.2, rivals={11: -47}, facing=180)
     assert should_tackle(world)
     assert not crosses_goal(world, -unit(best_tackle(world).angle), -52.5, 1.0)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_tackle_goes_to_the_mate_with_no_rival_in_between(believing, side):
+    mates = {3: -20 + 14j, 4: -20 - 14j}
+    in_between = -27 + 4j * side
+    world = believing(-30, -28.7, mates=mates, rivals={9: in_between})
+    assert -75 <= best_tackle(world).angle * side <= -30
+
+
+def test_tactics_for_the_wings_set_a_marker_deeper_and_a_blocker_wider(believing):
+    def places(**tactics):
+        world = believing(-25 + 20j, -5 + 25j, rivals={9: -5 + 25.5j, 10: -15 + 22j}, number=7)
+        for name, value in tactics.items():
+            world.tactics[name] = value
+        world.race.judged_at = -TOO_LATE
+        follow_race(world, True)
+        world.plan.marked, world.plan.mark_until = 10 + 10, world.steps + 1
+        return marking_place(world), world.race.block_point
+
+    usual_mark, usual_block = places()
+    mark, block = places(wing_depth=0.1, dribbler_width=0.3)
+    assert mark == pytest.approx(usual_mark - 2.2, abs=0.01)
+    assert block.imag > usual_block.imag + 0.5
 
 
 @pytest.mark.parametrize(("holder", "fouls"), [(2.4, True), (1.1, False), (9, False)])

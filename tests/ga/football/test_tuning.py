@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas
 import pytest
@@ -33,6 +35,15 @@ def test_self_play_alone_gains_on_an_opponent_that_no_sample_meets(evolve):
     run = evolve(genes="tactics,formation", modules=[closer], self_play=1, **size)
     games = evoleven.match(run, "expert", games=10, half_time=20, workers=1).results
     assert np.mean([closer(game) for game in games]) > 1
+
+
+def test_the_champions_settings_run_and_give_a_team_that_needs_no_module(tmp_path):
+    recipe = Path(__file__).parents[3] / "examples" / "champion" / "evolve.toml"
+    size = {"generations": 1, "offspring": 6, "half_time": 5, "test_games": 2}
+    run = evoleven.evolve(tmp_path / "run", config=recipe, workers=1, report=False, **size)
+    team = evoleven.load_team(tmp_path / "run" / "best.json")
+    assert team.settings == evoleven.load_team("champion").settings and not team.modules
+    assert {row["opponent"] for row in run.journal("matches")} == {"-1", "0", "1"}
 
 
 def test_tactics_that_a_team_never_uses_do_not_drift(evolve):
