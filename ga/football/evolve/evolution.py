@@ -74,6 +74,13 @@ class Evolution:
     def best(self, count: int) -> list[Member]:
         return tools.selBest(self.population, count, fit_attr="merit")
 
+    def rungs(self) -> list[Member]:
+        """The candidates for a win rate, besides the population. None in other runs."""
+        leaders = [Member.from_plain(plain) for plain in self.ladder]
+        with seeded(self.settings.seed, "blend"):
+            blends = win_rate.blends(leaders[0], leaders[-1]) if leaders else []
+        return leaders + [self._new(genes) for genes in blends]
+
     def _play_founders(self) -> list[MemberGame]:
         with seeded(self.settings.seed, "found"):
             founders = self._found()

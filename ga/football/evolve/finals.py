@@ -27,8 +27,8 @@ def choose_champion(evolution: Evolution, generation: int) -> Member:
     for member in evolution.population:
         if member.number == evolution.league_winner:
             return member
-    hall = tools.HallOfFame(FINALISTS + len(evolution.ladder))
-    rungs = [Member.from_plain(plain) for plain in evolution.ladder]
+    rungs = evolution.rungs()
+    hall = tools.HallOfFame(FINALISTS + len(rungs))
     hall.update(evolution.population[:FINALISTS] + rungs if rungs else evolution.population)
     field: list[Member] = list(hall)
     budget = round(settings.race_share * scorer.played)
@@ -47,6 +47,8 @@ def choose_champion(evolution: Evolution, generation: int) -> Member:
 
     for stage in range(rounds):
         games = budget // (rounds - stage) // len(field)
+        if settings.win_rate:  # no earlier score says who is near it
+            games = max(games, 1)
         budget -= games * len(field)
         pairings = _race_pairings(evolution, field, games, stage)
         for pairing, played in zip(

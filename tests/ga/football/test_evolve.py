@@ -170,6 +170,9 @@ def test_a_team_that_wins_too_often_is_made_weaker(evolve):
     options = {"start": "scripted", "opponents": "random", "half_time": 150, "test_games": 16}
     run = evolve(win_rate="5%", offspring=16, generations=6, mutation_rate=1, **options)
     assert 100 * run.result["win_rate"] < 25 < run.logbook[0]["win_rate"]
+    with (run.path / "final_matches.csv").open() as file:
+        raced = {row["member"] for row in csv.DictReader(file)}
+    assert raced - {row["member"] for row in run.journal("matches")}, "no blend was tried"
 
 
 @pytest.mark.parametrize(
