@@ -75,7 +75,7 @@ def evolve_in(
     logbook = run_generations(evolution, folder, _reporter(settings, update), save_leader)
     evolution.nursery.stop_games()
     if tested := load_run(folder.path).result:
-        finalists = [*evolution.population, *map(Member.from_plain, evolution.ladder)]
+        finalists = [*evolution.population, *evolution.rungs()]
         save_best(next(each for each in finalists if each.number == tested["champion"]))
         return
     final_games: list[Row] = []

@@ -15,6 +15,7 @@ import evoleven
 from evoleven import EvolevenError
 from evoleven.arena.job import VoidMatch
 from evoleven.ga.football import evaluator
+from evoleven.ga.football.evolve.scorer import pair
 
 STORED = Path(__file__).parent / "stored_run"
 FITNESS = """
@@ -164,6 +165,20 @@ def test_a_leagues_winners_join_the_pool(evolve):
     assert run.logbook.select("opponents")[0] == 1
     assert [record["opponent"] for record in run.result["records"]] == ["random", "league-2"]
     assert evoleven.load_team(run.path / "league/league-2.json").name == "league-2"
+
+
+def test_a_finished_run_finds_its_champion_again_if_that_is_a_blend(evolve, monkeypatch):
+    def last_blend(evolution, generation):
+        blend = evolution.rungs()[-1]
+        blend.credit(*evolution.scorer.play([pair(blend, 0, 1)], "race", 0))
+        return blend
+
+    monkeypatch.setattr("evoleven.ga.football.evolve.run.choose_champion", last_blend)
+    best = evolve(win_rate=50, expert=False).path / "best.json"
+    champion = best.read_text()
+    best.unlink()
+    evolve(resume=True)
+    assert best.read_text() == champion
 
 
 def test_a_team_that_wins_too_often_is_made_weaker(evolve):
